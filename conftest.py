@@ -1,0 +1,73 @@
+"""Fixtures for the tests of every package."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import hypothesis
+import pytest
+from click.testing import CliRunner
+
+from benchproof._cli import main
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skip a test whose prerequisite is absent, except in CI, where nothing may skip."""
+
+    def check(present, reason):
+        if not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def shared(require):
+    """The reference material that lies beside the checkout."""
+    folder = Path(__file__).resolve().parent.parent / "shared"
+    require(folder.is_dir(), "the reference material in ../shared is absent")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def _own_folder_and_state(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BENCHPROOF_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+    monkeypatch.setenv("BENCHPROOF_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.delenv("BENCHPROOF_UNLOCK_TEST", raising=False)
+    monkeypatch.delenv("BENCHPROOF_DEBUG", raising=False)
+
+
+@pytest.fixture
+def cli():
+    """Run `benchproof` in this process and check its exit code. A traceback fails the test."""
+
+    def invoke(*arguments, exits=0, registry=None):
+        words = [str(argument) for argument in arguments]
+        result = CliRunner().invoke(main, words, obj=registry, catch_exceptions=False)
+        assert result.exit_code == exits, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def spawn():
+    """Start `benchproof` as a process of its own, which ends with the test at the latest."""
+    started = []
+
+    def start(*arguments, **settings):
+        command = [sys.executable, "-m", "benchproof", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen(command, **(pipes | settings)))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()

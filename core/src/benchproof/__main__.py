@@ -1,0 +1,3 @@
+from benchproof._cli import main
+
+main(prog_name="benchproof")

@@ -1,0 +1,248 @@
+"""What the command line does, as functions."""
+
+import io
+import logging
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, TextIO
+
+from pydantic import Field, ValidationError
+
+from benchproof import _planning
+from benchproof._errors import UsageError
+from benchproof._events import Events
+from benchproof._json import Json, explain
+from benchproof._manifest import Identity, Manifest, Parent
+from benchproof._pins import describe_changes
+from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter
+from benchproof._records import Check, Limits, Record, Split, Task
+from benchproof._registry import Registry, for_one_run
+from benchproof._reporter import Reporter
+from benchproof._runner import execute, needs_work
+from benchproof._stats import IntervalMethod
+from benchproof._store import Run, Store, index_journal, load, locked, require_run, require_vacant
+from benchproof._test_split import require_unlocked
+from benchproof._worker import Cast
+
+PathLike = str | os.PathLike[str]
+_logger = logging.getLogger("benchproof")
+
+
+class _Settings(Record):
+    split: Split | None = None
+    tasks: Sequence[str] = ()
+    judges: Sequence[str] = ()
+    repeats: Annotated[int, Field(ge=1)] = 1
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    jobs: Annotated[int, Field(ge=1, le=1024)] = 1
+    interval: IntervalMethod | None = None
+
+
+def _check(**settings: object) -> None:
+    try:
+        _Settings.model_validate(settings)
+    except ValidationError as error:
+        raise UsageError(explain(error)) from error
+
+
+def run(
+    family: str,
+    adapter: str,
+    *,
+    options: Mapping[str, Json] | None = None,
+    adapter_options: Mapping[str, Json] | None = None,
+    split: Split | None = None,
+    tasks: Sequence[str] = (),
+    profile: ProfileSource | None = None,
+    judges: Sequence[str] = (),
+    repeats: int = 1,
+    seed: int = 0,
+    limits: Limits | None = None,
+    interval: IntervalMethod = "auto",
+    jobs: int = 1,
+    out: PathLike | None = None,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Run:
+    """Play a family's tasks with an adapter, and store the run in `out` or under `./runs`.
+
+    `options` are the family's. `split` defaults to that of the named `tasks`, or else to dev.
+    """
+    _check(split=split, tasks=tasks, judges=judges, repeats=repeats, seed=seed)
+    _check(jobs=jobs, interval=interval)
+    if out is not None:
+        require_vacant(Path(out))
+    registry = for_one_run(registry)
+    corpus = Corpus(registry, family, options or {})
+    selected = _planning.select_tasks(corpus, split, tasks)
+    agent, player = build_adapter(registry, adapter, adapter_options or {})
+    selected, notes = _planning.agree_on_scope(registry, corpus, agent, adapter, selected)
+    if len(selected) * repeats > _planning.MAX_EPISODES:
+        raise UsageError(f"A run holds at most {_planning.MAX_EPISODES:,} episodes.")
+    judge_adapters, pinned_judges = _planning.build_judges(registry, judges)
+    scoring = _planning.profile_fields(
+        registry, profile or corpus.default_profile, family, corpus.metrics, selected
+    )
+    manifest = Manifest(
+        identity=Identity(
+            family=family,
+            version=registry.find("families", family).version or "unversioned",
+            profile=scoring["profile"].name,
+            split=selected[0].split,
+            adapter=adapter,
+            model=player.provenance.model,
+        ),
+        options=corpus.options,
+        adapter=player,
+        judges=pinned_judges,
+        seed=seed,
+        repeats=repeats,
+        limits=limits or Limits(),
+        interval=interval,
+        metrics=corpus.metrics,
+        notes=tuple(notes),
+        tasks=tuple(selected),
+        **scoring,
+        **_planning.origin_fields(registry),
+    )
+    for note in notes:
+        _logger.warning("%s", note)
+    return _start(manifest, out, Cast(corpus, agent, judge_adapters), registry, listeners, jobs)
+
+
+def resume(
+    path: PathLike,
+    *,
+    jobs: int = 1,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Run:
+    """Finish a run: play what is missing, and retry what ended in an infrastructure error."""
+    _check(jobs=jobs)
+    path = Path(path)
+    require_run(path)
+    registry = for_one_run(registry)
+    with locked(path):
+        store = Store(path)
+        if store.manifest.identity.split == "test":
+            require_unlocked()
+        if not needs_work(store) and (finished := store.finished_report()):
+            store.tidy(completed=True)
+            return Run(path, finished)
+        cast = _planning.rebuild(registry, store.manifest)
+        return execute(store, cast, registry, Events(registry, listeners), jobs)
+
+
+def rescore(
+    parent: Run | PathLike,
+    *,
+    profile: ProfileSource | None = None,
+    judges: Sequence[str] = (),
+    remeasure: bool = False,
+    options: Mapping[str, Json] | None = None,
+    interval: IntervalMethod | None = None,
+    jobs: int = 1,
+    out: PathLike | None = None,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Run:
+    """Score a finished run again as a new one, playing nothing.
+
+    The stored metrics are enough for another profile. With `remeasure` or new `judges`, the
+    family measures the traces again, and its tasks must be unchanged; `options` can say where
+    its corpus has moved to.
+    """
+    _check(judges=judges, jobs=jobs, interval=interval)
+    parent = parent if isinstance(parent, Run) else load(parent)
+    old = parent.manifest
+    if not parent.report.completed or parent.report.journal_digest is None:
+        raise UsageError(f"{parent.path} is unfinished. Run 'benchproof resume {parent.path}'.")
+    if old.identity.split == "test":
+        require_unlocked()
+    if out is not None:
+        require_vacant(Path(out))
+    index_journal(parent)
+    registry = for_one_run(registry)
+    cast = Cast(None, None, [])
+    changed: dict[str, Json] = {"interval": interval or old.interval}
+    if remeasure or judges or options:
+        cast.corpus = Corpus(registry, old.identity.family, {**old.options, **(options or {})})
+        now = old.model_copy(update={"tasks": _planning.current_tasks(cast.corpus, old)})
+        if changes := describe_changes(old, now):
+            raise UsageError(f"These traces were played on other tasks: {changes}.")
+        changed |= {"options": cast.corpus.options, "metrics": cast.corpus.metrics}
+    if judges:
+        cast.judges, changed["judges"] = _planning.build_judges(registry, judges)
+    changed |= _planning.profile_fields(
+        registry,
+        profile or old.profile,
+        old.identity.family,
+        changed.get("metrics", old.metrics),
+        old.tasks,
+    )
+    changed |= _planning.origin_fields(registry)
+    changed["plugins"] = old.plugins | changed["plugins"]
+    changed["libraries"] = old.libraries | changed["libraries"]
+    changed["identity"] = old.identity.model_copy(update={"profile": changed["profile"].name})
+    changed["parent"] = Parent(
+        path=parent.path.resolve(),
+        journal_digest=parent.report.journal_digest,
+        remeasured=cast.corpus is not None,
+        rejudged=bool(judges),
+    )
+    return _start(old.model_copy(update=changed), out, cast, registry, listeners, jobs)
+
+
+def _start(
+    manifest: Manifest,
+    out: PathLike | None,
+    cast: Cast,
+    registry: Registry,
+    listeners: Iterable[object],
+    jobs: int,
+) -> Run:
+    if out is None:
+        name = re.sub(r"\W+", "-", f"{manifest.identity.family} {manifest.identity.adapter}")
+        out = Path("runs", f"{manifest.created:%Y%m%d-%H%M%S}-{name[:60]}-{manifest.id[:4]}")
+    events = Events(registry, listeners)
+    with locked(Path(out)):
+        return execute(Store.create(Path(out), manifest), cast, registry, events, jobs)
+
+
+def render(
+    runs: Sequence[Run],
+    format: str = "text",
+    *,
+    out: TextIO | None = None,
+    registry: Registry | None = None,
+) -> str:
+    """Show runs with the named reporter. Return the text, or "" after writing it to `out`."""
+    if not runs:
+        raise UsageError("There are no runs to show.")
+    registry = registry or Registry()
+    reporter_type = registry.load("reporters", format, Reporter)
+    text = io.StringIO()
+    with blaming(registry, "reporters", format):
+        reporter_type(registry).write(runs, out or text)
+    return text.getvalue()
+
+
+def list_tasks(
+    family: str, *, options: Mapping[str, Json] | None = None, registry: Registry | None = None
+) -> list[Task]:
+    """List a family's tasks, of both splits, by id."""
+    corpus = Corpus(registry or Registry(), family, options or {})
+    return [task for _, task in sorted(corpus.tasks.items())]
+
+
+def validate(
+    family: str, *, options: Mapping[str, Json] | None = None, registry: Registry | None = None
+) -> list[Check]:
+    """Run a family's checks on its corpus. One that cannot be read raises UsageError."""
+    registry = registry or Registry()
+    corpus = Corpus(registry, family, options or {})
+    loaded = [Check(name="loads", subject=task, outcome="passed") for task in sorted(corpus.tasks)]
+    with blaming(registry, "families", family):
+        return [*loaded, *corpus.family.validate()]

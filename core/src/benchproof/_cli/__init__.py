@@ -1,0 +1,79 @@
+"""The `benchproof` command. Until a subcommand runs, it imports little but click."""
+
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+from benchproof._cli import inspecting, running
+from benchproof._errors import BenchproofError
+from benchproof._registry import Registry
+from benchproof._text import printable
+
+_INTERRUPTED = 130
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(f"Warning: {printable(record.getMessage())}", err=True)
+
+
+class _Main(click.Group):
+    """Adds the commands of the group `benchproof.commands`, importing only the one that is run."""
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        logger = logging.getLogger("benchproof")
+        if not any(isinstance(handler, _Warnings) for handler in logger.handlers):
+            logger.addHandler(_Warnings(logging.WARNING))
+        return super().make_context(*args, **kwargs)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        registry = ctx.ensure_object(Registry)
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
+        if all(plugin.name != cmd_name for plugin in registry.plugins("commands")):
+            return None
+        command: click.Command = registry.load("commands", cmd_name, click.Command)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {
+            plugin.name: plugin.summary
+            for plugin in ctx.ensure_object(Registry).plugins("commands")
+        }
+        rows |= {name: each.get_short_help_str(70) for name, each in self.commands.items()}
+        with formatter.section("Commands"):
+            formatter.write_dl(sorted(rows.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (BenchproofError, KeyboardInterrupt) as error:
+            if os.environ.get("BENCHPROOF_DEBUG"):
+                raise
+            stopped = isinstance(error, KeyboardInterrupt)
+            lines = ["Stopped." if stopped else f"Error: {error}", *getattr(error, "__notes__", ())]
+            for line in "\n".join(lines).split("\n"):
+                click.echo(printable(line), err=True)
+            sys.exit(error.exit_code if isinstance(error, BenchproofError) else _INTERRUPTED)
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="benchproof-core", prog_name="benchproof")
+def main() -> None:
+    """Agent benchmarks whose every number can be re-derived.
+
+    \b
+    Exit codes: 0 done; 1 a check failed, or episodes ended in infrastructure
+    errors; 2 wrong usage or input. BENCHPROOF_DEBUG=1 shows tracebacks.
+    """
+
+
+main.add_command(running.run)
+main.add_command(running.resume)
+main.add_command(running.rescore)
+main.add_command(inspecting.list_command)
+main.add_command(inspecting.report)
+main.add_command(inspecting.validate)

@@ -1,0 +1,90 @@
+"""Commands whose flags come from the options of the family that they are given."""
+
+import copy
+import enum
+import types
+import typing
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import benchproof
+from benchproof._registry import Registry, broken
+
+if TYPE_CHECKING:
+    from pydantic.fields import FieldInfo
+
+_PREFIX = "family_option_"
+
+
+class FamilyCommand(click.Command):
+    """A command with a FAMILY argument. Its callback gets the family's flags as `options`."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*super().get_params(ctx), *ctx.meta.get(_PREFIX, ())]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        registry = ctx.ensure_object(Registry)
+        family = self._find_family(ctx, args, registry)
+        if family is not None:
+            model = registry.load("families", family, benchproof.TaskFamily).Options
+            flags = [_flag(name, field) for name, field in model.model_fields.items()]
+            taken = {spelling for param in self.get_params(ctx) for spelling in param.opts}
+            for flag in flags:
+                if flag.opts[0] in taken:
+                    fault = f"has an option that clashes with {flag.opts[0]}"
+                    raise broken(registry.find("families", family), fault)
+            ctx.meta[_PREFIX] = flags
+        rest = super().parse_args(ctx, args)
+        options = {}
+        for name in [name for name in ctx.params if name.startswith(_PREFIX)]:
+            value = ctx.params.pop(name)
+            if ctx.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+                options[name.removeprefix(_PREFIX)] = value
+        ctx.params["options"] = options
+        return rest
+
+    def _find_family(self, ctx: click.Context, args: list[str], registry: Registry) -> str | None:
+        """Find FAMILY among what the command's own flags leave, wherever it stands."""
+        lenient = copy.copy(ctx)
+        lenient.ignore_unknown_options = lenient.resilient_parsing = True
+        values, leftovers, _ = self.make_parser(lenient).parse_args(list(args))
+        words = [values.get("family"), *leftovers]
+        words = [word for word in words if isinstance(word, str) and not word.startswith("-")]
+        installed = {plugin.name for plugin in registry.plugins("families")}
+        return next((word for word in words if word in installed), words[0] if words else None)
+
+
+def _flag(name: str, field: "FieldInfo") -> click.Option:
+    spelling = "--" + name.replace("_", "-")
+    kind = _without_none(field.annotation)
+    description = field.description or ""
+    settings: dict[str, Any] = {"required": field.is_required()}
+    if kind is bool:
+        spelling += f"/--no-{spelling[2:]}" if field.default else ""
+        return click.Option([spelling, _PREFIX + name], is_flag=True, help=description)
+    if typing.get_origin(kind) in (list, tuple, set, frozenset):
+        settings["multiple"] = True
+        kind = typing.get_args(kind)[0]
+    elif not field.is_required() and field.default_factory is None and field.default is not None:
+        description += f"  [default: {field.default}]"
+    return click.Option([spelling, _PREFIX + name], type=_type(kind), help=description, **settings)
+
+
+def _without_none(annotation: Any) -> Any:
+    if typing.get_origin(annotation) in (typing.Union, types.UnionType):
+        members = [each for each in typing.get_args(annotation) if each is not type(None)]
+        return members[0] if len(members) == 1 else str
+    return annotation
+
+
+def _type(kind: Any) -> Any:
+    if typing.get_origin(kind) is typing.Literal:
+        return click.Choice(typing.get_args(kind), case_sensitive=False)
+    if isinstance(kind, enum.EnumType):
+        return click.Choice(kind, case_sensitive=False)
+    simple: Mapping[Any, Any] = {int: int, float: float, Path: click.Path(path_type=Path)}
+    # pydantic converts anything else from text.
+    return simple.get(kind, str)

@@ -1,0 +1,115 @@
+"""The commands that only read: `list`, `validate` and `report`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+import benchproof
+from benchproof._cli.family_flags import FamilyCommand
+from benchproof._errors import PluginError, UsageError
+from benchproof._registry import Registry
+from benchproof._text import Table, printable, write_table
+
+_PROTOCOLS = {
+    "families": "TaskFamily",
+    "adapters": "Adapter",
+    "fitters": "Fitter",
+    "profiles": "ScoringProfile",
+    "reporters": "Reporter",
+    "executors": "Executor",
+}
+
+
+@click.group("list")
+def list_command() -> None:
+    """List installed plugins, or a family's tasks."""
+
+
+def _add_listing(kind: str, protocol: str) -> None:
+    @list_command.command(kind, help=f"List the installed {kind}.")
+    @click.option("--check", is_flag=True, help="Import each one, and exit 1 if any is broken.")
+    @click.pass_obj
+    def listing(registry: Registry, check: bool) -> None:
+        plugins = registry.plugins(kind)
+        rows = [[plugin.name, plugin.distribution, plugin.version] for plugin in plugins]
+        write_table(Table(["name", "distribution", "version"], rows, 3), sys.stdout)
+        faults = 0
+        for name in dict.fromkeys(plugin.name for plugin in plugins):
+            try:
+                registry.find(kind, name)
+                if check:
+                    registry.load(kind, name, getattr(benchproof, protocol))
+            except PluginError as error:
+                faults += 1
+                click.echo(f"Warning: {printable(str(error))}", err=True)
+        if check and faults:
+            sys.exit(1)
+
+
+for _kind, _protocol in _PROTOCOLS.items():
+    _add_listing(_kind, _protocol)
+
+
+@list_command.command("tasks", cls=FamilyCommand)
+@click.argument("family")
+@click.option("--split", type=click.Choice(["dev", "test"]), help="Only this split.")
+@click.pass_obj
+def list_tasks(registry: Registry, family: str, split: str | None, options: Any) -> None:
+    """List a family's tasks."""
+    tasks = benchproof.list_tasks(family, options=options, registry=registry)
+    labels = list(dict.fromkeys(label for task in tasks for label in task.labels))
+    rows = [
+        [task.id, task.group, task.split, *(task.labels.get(label, "") for label in labels)]
+        for task in tasks
+        if split in (None, task.split)
+    ]
+    header = ["id", "group", "split", *labels]
+    write_table(Table(header, rows, len(header)), sys.stdout)
+
+
+@click.command(cls=FamilyCommand)
+@click.argument("family")
+@click.pass_obj
+def validate(registry: Registry, family: str, options: Any) -> None:
+    """Check a family's corpus."""
+    checks = benchproof.validate(family, options=options, registry=registry)
+    counts: Counter[tuple[str, str]] = Counter((check.name, check.outcome) for check in checks)
+    outcomes = ["passed", "failed", "skipped"]
+    rows = [
+        [name, *(str(counts[name, outcome]) for outcome in outcomes)]
+        for name in dict.fromkeys(check.name for check in checks)
+    ]
+    write_table(Table(["check", *outcomes], rows), sys.stdout)
+    failed = [check for check in checks if check.outcome == "failed"]
+    for check in failed:
+        click.echo(printable(f"Failed: {check.subject}: {check.name}: {check.detail}"))
+    if failed:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("paths", metavar="RUN...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--format", "format_", default="text", show_default=True, help="See 'list reporters'."
+)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.pass_obj
+def report(registry: Registry, paths: tuple[Path, ...], format_: str, out: Path | None) -> None:
+    """Show one stored run, or several side by side."""
+    from benchproof._store import is_part_of_a_run
+
+    runs = [benchproof.load(path) for path in paths]
+    if out is None:
+        benchproof.render(runs, format_, out=sys.stdout, registry=registry)
+    elif is_part_of_a_run(out):
+        raise UsageError(f"{out} belongs to a run, which is never changed. Choose another --out.")
+    else:
+        text = benchproof.render(runs, format_, registry=registry)
+        with benchproof.atomic_file(out) as file:
+            file.write(text.encode())
+    if unfinished := [str(run.path) for run in runs if not run.report.completed]:
+        click.echo(f"Warning: not evidence until finished: {', '.join(unfinished)}", err=True)
+        sys.exit(1)

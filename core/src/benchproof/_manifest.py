@@ -1,0 +1,138 @@
+"""The two documents of a run: the manifest that pins it and the report that sums it up."""
+
+from datetime import datetime
+from pathlib import Path
+
+from benchproof._json import Json
+from benchproof._profile import ScoringProfile
+from benchproof._records import (
+    FORMAT_VERSION,
+    Limits,
+    Provenance,
+    Record,
+    Result,
+    Split,
+    Status,
+    Task,
+    Usage,
+)
+from benchproof._stats import IntervalMethod
+
+
+class Identity(Record):
+    """What must be quoted with a score for it to mean anything."""
+
+    family: str
+    version: str
+    """Of the distribution that supplied the family."""
+    profile: str
+    split: Split
+    adapter: str
+    model: str | None
+
+    def __str__(self) -> str:
+        model = f", model {self.model}" if self.model else ""
+        return (
+            f"{self.family} {self.version}, profile {self.profile}, split {self.split}, "
+            f"adapter {self.adapter}{model}"
+        )
+
+
+class Player(Record):
+    """An adapter or a judge, as it can be built again."""
+
+    spec: str
+    options: dict[str, Json]
+    provenance: Provenance
+
+
+class Parent(Record):
+    """The run whose traces a derived run reuses."""
+
+    path: Path
+    journal_digest: str
+    remeasured: bool
+    rejudged: bool
+
+
+class Manifest(Record):
+    """All that decides a run's score, apart from the traces. Written first, and never changed."""
+
+    format: int = FORMAT_VERSION
+    id: str
+    created: datetime
+    identity: Identity
+    options: dict[str, Json]
+    """The family's, with defaults filled in."""
+    adapter: Player
+    judges: tuple[Player, ...]
+    profile: ScoringProfile
+    profile_source: str | None
+    """A plugin's name or a file's path. None for a profile that a program passed."""
+    profile_digest: str
+    seed: int
+    repeats: int
+    limits: Limits
+    """Those that replace the briefs' own."""
+    interval: IntervalMethod
+    metrics: tuple[str, ...]
+    """The names that the family could emit."""
+    notes: tuple[str, ...]
+    plugins: dict[str, str]
+    libraries: dict[str, str]
+    platform: dict[str, str]
+    parent: Parent | None = None
+    tasks: tuple[Task, ...]
+
+
+class Score(Record):
+    """A mean with its confidence interval."""
+
+    mean: float
+    low: float | None
+    high: float | None
+    level: float
+    method: str | None
+    unit: str | None
+    """What the interval treats as sampled: `group`, a label, `task` or `repeat`."""
+    units: int
+    basis: str
+    """Method and unit in words, or why there is no interval."""
+
+
+class Summary(Record):
+    """One metric over the episodes that have it."""
+
+    episodes: int
+    mean: float | None = None
+    """Of numbers and booleans, averaged level by level as the score is."""
+    counts: dict[str, int] | None = None
+    """Of booleans and labels: how many episodes have each value."""
+
+
+class Report(Record):
+    """A run's results. It holds the manifest, so that it stands alone."""
+
+    format: int = FORMAT_VERSION
+    completed: bool
+    identity: Identity
+    score: Score | None
+    """None while the run is unfinished, or if the profile excludes every episode."""
+    valid_only: Score | None
+    """The score over episodes with the status `ok`, when some have another."""
+    requested: int
+    statuses: dict[Status, int]
+    excluded: int
+    passed: int
+    groups: dict[str, float]
+    """The score of each member of the profile's outermost level."""
+    metrics: dict[str, Summary]
+    usage: Usage | None
+    """Over all attempts."""
+    timings: dict[str, float]
+    test_split_runs: int | None
+    """How many runs this machine has made on this family's test split. None on dev."""
+    episodes: tuple[Result, ...]
+    manifest: Manifest
+    manifest_digest: str
+    journal_digest: str | None

@@ -1,0 +1,159 @@
+"""Turning a request into a manifest, and a manifest back into plugins. Nothing is spent here."""
+
+import difflib
+import logging
+import platform
+import uuid
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from benchproof._adapter import Adapter
+from benchproof._errors import UsageError
+from benchproof._json import Json, digest
+from benchproof._manifest import Manifest, Player
+from benchproof._pins import describe_changes
+from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile
+from benchproof._records import Split, Task
+from benchproof._registry import Registry, versions_used
+from benchproof._summary import group_of
+from benchproof._test_split import require_unlocked
+from benchproof._worker import Cast
+
+MAX_EPISODES = 1_000_000
+_logger = logging.getLogger("benchproof")
+
+
+def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> list[Task]:
+    """Choose tasks of one split, in the order of their ids."""
+    for task_id in ids:
+        if task_id not in corpus.tasks:
+            close = difflib.get_close_matches(task_id, corpus.tasks, n=1)
+            guess = f" Did you mean {close[0]!r}?" if close else ""
+            raise UsageError(
+                f"No task is named {task_id!r} under these options.{guess} "
+                f"See 'benchproof list tasks {corpus.name}'."
+            )
+    named = [corpus.tasks[task_id] for task_id in sorted(set(ids))]
+    if split == "test" or any(task.split == "test" for task in named):
+        require_unlocked()
+    split = split or (named[0].split if named else "dev")
+    for task in named:
+        if task.split != split:
+            raise UsageError(
+                f"The task {task.id!r} is in the {task.split} split, and this run is on {split}. "
+                "A run covers one split."
+            )
+    tasks = named or [task for _, task in sorted(corpus.tasks.items()) if task.split == split]
+    if not tasks:
+        raise UsageError(f"The family {corpus.name!r} has no {split} tasks under these options.")
+    return tasks
+
+
+def agree_on_scope(
+    registry: Registry, corpus: Corpus, adapter: Adapter, spec: str, tasks: Sequence[Task]
+) -> tuple[list[Task], list[str]]:
+    """Keep the tasks that the adapter can play, and collect the plugins' caveats."""
+    with blaming(registry, "adapters", spec.partition(":")[0]):
+        playable = [task for task in tasks if adapter.supports(corpus.name, task)]
+        if not playable:
+            raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.")
+        notes = list(adapter.prepare(playable))
+    if left_out := len(tasks) - len(playable):
+        notes.append(
+            f"The adapter cannot play {left_out} of {len(tasks)} tasks; they are left out."
+        )
+    with blaming(registry, "families", corpus.name):
+        notes += corpus.family.prepare(playable)
+    return playable, notes
+
+
+def build_judges(
+    registry: Registry, specs: Sequence[str]
+) -> tuple[list[Adapter], tuple[Player, ...]]:
+    built = [build_adapter(registry, spec, {}) for spec in dict.fromkeys(specs)]
+    return [judge for judge, _ in built], tuple(player for _, player in built)
+
+
+def profile_fields(
+    registry: Registry,
+    source: ProfileSource,
+    family: str,
+    metrics: Sequence[str],
+    tasks: Sequence[Task],
+) -> dict[str, Json]:
+    """Load a profile, check that it fits, and return its part of a manifest."""
+    profile, found_at = load_profile(registry, source)
+    if profile.family != family:
+        raise UsageError(
+            f"The profile {profile.name!r} scores the family {profile.family!r}, not {family!r}."
+        )
+    if unknown := sorted(profile.metrics.difference(metrics)):
+        raise UsageError(
+            f"The profile {profile.name!r} needs metrics that this run does not measure: "
+            f"{', '.join(unknown)}. It measures: {', '.join(metrics)}."
+        )
+    for level in profile.group_by:
+        for task in tasks:
+            if group_of(task, level) is None:
+                raise UsageError(
+                    f"The profile {profile.name!r} groups by {level!r}, but the task {task.id!r} "
+                    f"has only: {', '.join(['group', *task.labels])}."
+                )
+    return {
+        "profile": profile,
+        "profile_source": found_at,
+        # Without defaults, so that a field added in a later release keeps the digest.
+        "profile_digest": digest(profile.model_dump(mode="json", exclude_defaults=True)),
+    }
+
+
+def origin_fields(registry: Registry) -> dict[str, Json]:
+    """Return the part of a manifest that says when, where and with what a run was made."""
+    plugins, libraries = versions_used(registry)
+    return {
+        "id": uuid.uuid4().hex,
+        "created": datetime.now(UTC),
+        "plugins": plugins,
+        "libraries": libraries,
+        "platform": {
+            "system": platform.system(),
+            "machine": platform.machine(),
+            "python": platform.python_version(),
+        },
+    }
+
+
+def current_tasks(corpus: Corpus, manifest: Manifest) -> tuple[Task, ...]:
+    """Return the manifest's tasks as the corpus has them now."""
+    return tuple(corpus.tasks[task.id] for task in manifest.tasks if task.id in corpus.tasks)
+
+
+def rebuild(registry: Registry, manifest: Manifest) -> Cast:
+    """Build a stored run's plugins again, refusing if anything that it pinned has changed."""
+    parent = manifest.parent
+    cast = Cast(None, None, [])
+    now: dict[str, Json] = {}
+    if parent is None or parent.remeasured:
+        cast.corpus = Corpus(registry, manifest.identity.family, manifest.options)
+        now |= {"options": cast.corpus.options, "tasks": current_tasks(cast.corpus, manifest)}
+    if parent is None:
+        pinned = manifest.adapter
+        cast.adapter, now["adapter"] = build_adapter(registry, pinned.spec, pinned.options)
+    if parent is None or parent.rejudged:
+        specs = [judge.spec for judge in manifest.judges]
+        cast.judges, now["judges"] = build_judges(registry, specs)
+    if manifest.profile_source is not None:
+        now["profile"], _ = load_profile(registry, manifest.profile_source)
+    plugins, libraries = versions_used(registry)
+    now["plugins"] = {name: plugins.get(name, was) for name, was in manifest.plugins.items()}
+    if changes := describe_changes(manifest, manifest.model_copy(update=now)):
+        raise UsageError(
+            f"Cannot resume, as old and new scores would be mixed: {changes}. "
+            "Undo that, or start a new run."
+        )
+    for name, was in manifest.libraries.items():
+        if libraries.get(name, was) != was:
+            _logger.warning("The run began with %s %s; this is %s.", name, was, libraries[name])
+    if cast.corpus is not None and cast.adapter is not None:
+        agree_on_scope(registry, cast.corpus, cast.adapter, manifest.adapter.spec, manifest.tasks)
+    return cast

@@ -1,0 +1,92 @@
+"""Building families, adapters and profiles from their names."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from benchproof._adapter import Adapter
+from benchproof._errors import BenchproofError, UsageError
+from benchproof._family import TaskFamily
+from benchproof._json import Json, explain
+from benchproof._manifest import Player
+from benchproof._profile import ScoringProfile
+from benchproof._records import Task
+from benchproof._registry import Registry, broken
+
+ProfileSource = str | os.PathLike[str] | ScoringProfile
+
+
+@contextmanager
+def blaming(registry: Registry, kind: str, name: str) -> Iterator[None]:
+    """Name the plugin and its distribution when its code raises by accident."""
+    try:
+        yield
+    except (BenchproofError, BrokenPipeError):
+        raise
+    except Exception as error:
+        fault = f"failed: {type(error).__name__}: {error}"
+        raise broken(registry.find(kind, name), fault) from error
+
+
+class Corpus:
+    """A family with its tasks by id."""
+
+    def __init__(self, registry: Registry, name: str, options: Mapping[str, Json]) -> None:
+        family_type = registry.load("families", name, TaskFamily)
+        self.name = name
+        self.tasks: dict[str, Task] = {}
+        with blaming(registry, "families", name):
+            parsed = _parse_options(family_type.Options, options, f"family {name!r}")
+            self.options: dict[str, Json] = parsed.model_dump(mode="json")
+            self.family: TaskFamily = family_type(parsed, registry)
+            for task in self.family.tasks():
+                if task.id in self.tasks:
+                    raise UsageError(f"The family {name!r} lists the task {task.id!r} twice.")
+                self.tasks[task.id] = task
+            self.metrics = tuple(sorted(self.family.metrics))
+            self.default_profile = self.family.default_profile
+
+
+def build_adapter(
+    registry: Registry, spec: str, options: Mapping[str, Json]
+) -> tuple[Adapter, Player]:
+    """Build an adapter from `NAME` or `NAME:ARGUMENT`, with the record that pins it."""
+    name, _, argument = spec.partition(":")
+    adapter_type = registry.load("adapters", name, Adapter)
+    with blaming(registry, "adapters", name):
+        parsed = _parse_options(adapter_type.Options, options, f"adapter {name!r}")
+        adapter: Adapter = adapter_type(argument, parsed, registry)
+        provenance = adapter.provenance()
+        if provenance.argument is not None:
+            spec = f"{name}:{provenance.argument}"
+        player = Player(spec=spec, options=parsed.model_dump(mode="json"), provenance=provenance)
+        # As it will read back from the manifest, so that a resume compares like with like.
+        return adapter, Player.model_validate_json(player.model_dump_json())
+
+
+def _parse_options(model: type[BaseModel], given: Mapping[str, Json], owner: str) -> BaseModel:
+    if unknown := sorted(given.keys() - model.model_fields.keys()):
+        known = ", ".join(model.model_fields) or "none"
+        raise UsageError(f"The {owner} has no option {unknown[0]!r}. Its options: {known}.")
+    try:
+        options = model.model_validate(given)
+    except ValidationError as error:
+        raise UsageError(f"Wrong option for the {owner}: {explain(error)}") from error
+    # A run must resume from any folder.
+    paths = {name: value.resolve() for name, value in options if isinstance(value, Path)}
+    return options.model_copy(update=paths)
+
+
+def load_profile(registry: Registry, source: ProfileSource) -> tuple[ScoringProfile, str | None]:
+    """Return a profile, and how to find it again."""
+    if isinstance(source, ScoringProfile):
+        return source, None
+    if not isinstance(source, str) or source.lower().endswith(".toml"):
+        return ScoringProfile.from_toml(Path(source)), str(Path(source).resolve())
+    profile = registry.load("profiles", source, ScoringProfile)
+    if not isinstance(profile, ScoringProfile):
+        raise broken(registry.find("profiles", source), "is a class, not a ScoringProfile")
+    return profile, source

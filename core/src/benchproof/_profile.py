@@ -1,0 +1,124 @@
+"""Scoring profiles: data that turns metrics into scores."""
+
+import math
+import statistics
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeFloat, model_validator
+
+from benchproof._errors import UsageError
+from benchproof._json import explain, read_bytes
+from benchproof._records import Metric, Metrics, Record, Result
+
+_WEIGHT_TOLERANCE = 1e-6
+_ROUND_OFF = 1e-12
+
+
+class Condition(Record):
+    """Holds when an episode has the metric, with one of these values."""
+
+    metric: str
+    one_of: tuple[Metric, ...] = Field((True,), min_length=1)
+
+    def holds(self, metrics: Metrics) -> bool:
+        return metrics.get(self.metric) in self.one_of
+
+
+class ScoringProfile(Record):
+    """How metrics become a score. Register an instance in `benchproof.profiles`.
+
+    A profile is checked against the family before anything runs, stored whole in the manifest,
+    and evaluated by the core. It never reads a trace or changes how tools behave.
+    """
+
+    name: str
+    family: str
+    description: str = ""
+    weights: dict[str, NonNegativeFloat] = Field(min_length=1)
+    """By metric. A weighted metric is a boolean or a number from 0 to 1."""
+    across_repeats: dict[Literal["consistency", "all_pass"], NonNegativeFloat] = {}
+    """Weights of what only a task with repeats has: 1 less the standard deviation of its
+    episodes' scores, and whether all of them passed."""
+    renormalise: bool = False
+    """Whether the weight of what is absent goes to the rest, or earns nothing."""
+    zero_if: tuple[Condition, ...] = ()
+    """Gates: any of these makes an episode score 0."""
+    exclude_if: tuple[Condition, ...] = ()
+    """Episodes to list but leave out of every average. A failed one always counts."""
+    pass_threshold: float = Field(0.5, ge=0, le=1)
+    group_by: tuple[str, ...] = ("group",)
+    """Levels that are averaged with equal weight, outermost first: `group` or a task label.
+    Below them come tasks, and then repeats."""
+    show: tuple[str, ...] = ()
+    """Metrics to put beside the score in tables."""
+    notes: tuple[str, ...] = ()
+    """Caveats for every report."""
+
+    @model_validator(mode="after")
+    def _check_weights(self) -> Self:
+        total = math.fsum([*self.weights.values(), *self.across_repeats.values()])
+        if abs(total - 1) > _WEIGHT_TOLERANCE:
+            raise ValueError(f"the weights sum to {total:g}, not 1")
+        return self
+
+    @classmethod
+    def from_toml(cls, path: Path) -> Self:
+        """Read a profile, or raise a UsageError naming file and cause."""
+        content = read_bytes(path, max_mebibytes=1)
+        try:
+            return cls.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        except UnicodeDecodeError as error:
+            raise UsageError(f"{path}: not UTF-8, which TOML requires.") from error
+        except RecursionError as error:
+            raise UsageError(f"{path}: values are nested too deeply.") from error
+        except ValueError as error:
+            raise UsageError(f"{path}: {explain(error)}") from error
+
+    @property
+    def metrics(self) -> frozenset[str]:
+        """The metrics that this profile needs its family to know."""
+        conditions = (*self.zero_if, *self.exclude_if)
+        return frozenset([*self.weights, *self.show, *(each.metric for each in conditions)])
+
+    def grade(self, metrics: Metrics) -> tuple[float, bool]:
+        """Score an episode that was played to its end, and say whether it passed."""
+        if any(gate.holds(metrics) for gate in self.zero_if):
+            return 0.0, False
+        earned = available = 0.0
+        for name, weight in sorted(self.weights.items()):
+            if name not in metrics:
+                continue
+            value = metrics[name]
+            if isinstance(value, str) or not 0 <= value <= 1:
+                raise UsageError(
+                    f"Profile {self.name!r} weights the metric {name!r}, which is {value!r} here. "
+                    "Only booleans and numbers from 0 to 1 can be weighted."
+                )
+            earned += weight * value
+            available += weight
+        score = min(1.0, earned / available if self.renormalise and available else earned)
+        return score, score >= self.pass_threshold - _ROUND_OFF
+
+    def counts(self, result: Result) -> bool:
+        """Say whether an episode enters the averages."""
+        return result.status != "ok" or not any(
+            condition.holds(result.metrics) for condition in self.exclude_if
+        )
+
+    def score_task(self, repeats: Sequence[Result]) -> float:
+        """Combine the episodes of one task."""
+        scores = [result.score for result in repeats]
+        mean = statistics.fmean(scores)
+        if len(repeats) < 2 or not self.across_repeats:
+            return mean
+        # An agent that always scores 0 must earn nothing for its consistency.
+        dimensions = {
+            "consistency": 1 - statistics.pstdev(scores) if mean else 0.0,
+            "all_pass": float(all(result.passed for result in repeats)),
+        }
+        share = 1 - sum(self.across_repeats.values()) if self.renormalise else 1
+        earned = sum(weight * dimensions[name] for name, weight in self.across_repeats.items())
+        return min(1.0, share * mean + earned)

@@ -1,0 +1,259 @@
+"""The one door between an adapter and an environment."""
+
+import asyncio
+import concurrent.futures
+import inspect
+import json
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from benchproof._adapter import Adapter
+from benchproof._errors import AgentFailure, BenchproofError, EpisodeError, InfrastructureError
+from benchproof._family import Environment
+from benchproof._json import MEBIBYTE, Json, explain, parse_json, shorten, storable
+from benchproof._records import Brief, Call, Failure, Record, Reply, StepTrace, Usage
+
+MAX_ARGUMENT_CHARACTERS = 8 * MEBIBYTE
+_MAX_MESSAGE_CHARACTERS = 4000
+
+
+class ToolSpec(Record):
+    """A tool as an agent sees it."""
+
+    name: str
+    description: str
+    parameters: dict[str, Json]
+    """The JSON Schema of its arguments."""
+
+
+class Place(NamedTuple):
+    """Where in a run an episode stands."""
+
+    task_id: str
+    repeat: int
+    seed: int
+    run_seed: int
+
+
+class Step:
+    """An adapter's view of one step of an episode. The runner makes it.
+
+    Attributes:
+        brief: what the agent is told.
+        task_id: for looking up recorded play. A brief may hide it, so never show it to an agent.
+        repeat: which repeat of the task this is, from 0.
+        index: which step of the episode this is, from 0.
+        seed: derived from the run's seed, the task and the repeat.
+        run_seed: the run's own seed, for randomness that all tasks should share.
+        delivered: true once the tool named by `brief.deliver_with` has accepted.
+    """
+
+    def __init__(self, environment: Environment, brief: Brief, place: Place, index: int) -> None:
+        self.brief = brief
+        self.task_id, self.repeat, self.seed, self.run_seed = place
+        self.index = index
+        self.delivered = False
+        self._environment = environment
+        self._loop = asyncio.get_running_loop()
+        self._one_call_at_a_time = asyncio.Lock()
+        self._started = time.monotonic()
+        self._timeout = asyncio.timeout(brief.limits.seconds)
+        self._seconds_at_pause: float | None = None
+        self._ended_by: EpisodeError | None = None
+        self._calls: list[Call] = []
+        self._messages: list[Json] = []
+        self._usage: Usage | None = None
+        self._timings: dict[str, float] = {}
+
+    @property
+    def tools(self) -> list[ToolSpec]:
+        """The tools on offer."""
+        return [
+            ToolSpec(
+                name=tool.name,
+                description=tool.description,
+                parameters=json.loads(_schema_text(tool.arguments)),
+            )
+            for tool in self._environment.tools.values()
+        ]
+
+    @property
+    def seconds_left(self) -> float | None:
+        """The time that the agent still has, or None without a limit."""
+        deadline = self._timeout.when()
+        if deadline is None:
+            return self._seconds_at_pause
+        return max(0.0, deadline - self._loop.time())
+
+    async def call(self, name: str, arguments: Json = None) -> Reply:
+        """Call a tool with a mapping, or with the JSON text that a model wrote.
+
+        Bad arguments and unknown tools get a reply that the agent can act on. Past a limit this
+        raises AgentFailure, which ends the step even if the adapter catches it.
+        """
+        async with self._one_call_at_a_time:
+            if self.seconds_left == 0:
+                self._ended_by = self._ended_by or self._out_of_time()
+            if len(self._calls) == self.brief.limits.calls:
+                message = f"The limit of {len(self._calls)} tool calls was reached."
+                self._ended_by = self._ended_by or AgentFailure("call_limit", message)
+            if self._ended_by:
+                raise self._ended_by
+            name = storable(name)
+            recorded, refusal = _read_arguments(arguments)
+            try:
+                reply = await self._answer(name, recorded, refusal)
+                kept = Reply(status=reply.status, data=storable(reply.data))
+            except BenchproofError:
+                raise
+            except Exception as error:
+                message = f"The tool {name!r} failed: {type(error).__name__}: {error}"
+                self._ended_by = InfrastructureError("tool_error", message)
+                raise self._ended_by from error
+            if name == self.brief.deliver_with and kept.status == "ok":
+                self.delivered = True
+            elapsed = round(time.monotonic() - self._started, 6)
+            self._calls.append(Call(name=name, arguments=recorded, reply=kept, seconds=elapsed))
+            return Reply(status=kept.status, data=storable(kept.data))
+
+    def call_sync(self, name: str, arguments: Json = None) -> Reply:
+        """Do what `call` does, from a `play` that is not async."""
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            return asyncio.run_coroutine_threadsafe(self.call(name, arguments), self._loop).result()
+        raise TypeError("an async play() must use 'await step.call(...)', not call_sync")
+
+    def log(self, message: Json) -> None:
+        """Add a message to the transcript."""
+        self._messages.append(storable(message))
+
+    def spend(self, usage: Usage) -> None:
+        """Add what one request to a model consumed."""
+        self._usage = usage + self._usage
+
+    @contextmanager
+    def timed(self, name: str, *, pause: bool = False) -> Iterator[None]:
+        """Add the duration of a block to the named timing.
+
+        With `pause`, in async code only, the block does not count against the agent's time.
+        """
+        started = time.monotonic()
+        pausing = pause and self._timeout.when() is not None and not self._timeout.expired()
+        if pausing:
+            self._seconds_at_pause = self.seconds_left
+            self._timeout.reschedule(None)
+        try:
+            yield
+        finally:
+            self._timings[name] = self._timings.get(name, 0) + time.monotonic() - started
+            if pausing and self._seconds_at_pause is not None:
+                self._timeout.reschedule(self._loop.time() + self._seconds_at_pause)
+
+    async def _answer(self, name: str, arguments: Json, refusal: str | None) -> Reply:
+        if self.delivered:
+            return Reply(status="error", data="The result was already delivered.")
+        tool = self._environment.tools.get(name)
+        if tool is None:
+            return self._environment.unknown_tool(name, arguments)
+        if refusal is None:
+            try:
+                # From text, so that strict models take what JSON can express, and get a copy.
+                validated = tool.arguments.model_validate_json(json.dumps(arguments))
+            except ValueError as error:
+                refusal = explain(error)
+            else:
+                reply = tool.handler(validated)
+                return await reply if inspect.isawaitable(reply) else reply
+        return Reply(status="error", data=f"Refused, and nothing was done. {refusal}")
+
+    def _out_of_time(self) -> AgentFailure:
+        message = f"The limit of {self.brief.limits.seconds:g} seconds was reached."
+        return AgentFailure("time_limit", message)
+
+
+async def play_step(adapter: Adapter, step: Step) -> StepTrace:
+    """Let an adapter play a step within its limits, and record what happened."""
+    answer: Json = None
+    error: Exception | None = None
+    try:
+        async with step._timeout:
+            if inspect.iscoroutinefunction(adapter.play):
+                answer = storable(await adapter.play(step))
+            else:
+                answer = storable(await _play_in_thread(adapter, step))
+    except BenchproofError:
+        raise
+    except Exception as raised:
+        error = raised
+    if step._timeout.expired() or (error is None and step.seconds_left == 0):
+        error = step._out_of_time()
+    error = step._ended_by or error
+    if error is None and (step.brief.deliver_with or answer is None):
+        wanted = f"accepted {step.brief.deliver_with!r}" if step.brief.deliver_with else "answer"
+        error = AgentFailure("nothing_delivered", f"The agent finished with no {wanted}.")
+    # A thread cannot be cancelled, so its next call has to stop it.
+    step._ended_by = AgentFailure("step_over", "The step is over.")
+    return StepTrace(
+        calls=tuple(step._calls),
+        answer=answer,
+        messages=tuple(step._messages),
+        usage=step._usage,
+        timings=dict(step._timings),
+        failure=None if step.delivered or error is None else as_failure(error, "adapter_error"),
+    )
+
+
+def as_failure(error: Exception, kind: str) -> Failure:
+    """Record an exception. `kind` labels one that was not raised on purpose."""
+    message = f"{type(error).__name__}: {error}"
+    if isinstance(error, EpisodeError):
+        kind, message = error.kind, error.message
+    return Failure(
+        status="agent_failure" if isinstance(error, AgentFailure) else "infrastructure_error",
+        kind=kind,
+        message=storable(shorten(message, _MAX_MESSAGE_CHARACTERS)),
+    )
+
+
+def _play_in_thread(adapter: Adapter, step: Step) -> "asyncio.Future[Json]":
+    outcome: concurrent.futures.Future[Json] = concurrent.futures.Future()
+    outcome.set_running_or_notify_cancel()
+
+    def play() -> None:
+        try:
+            outcome.set_result(adapter.play(step))
+        except (SystemExit, StopIteration) as error:
+            # Neither can pass through an event loop without stopping or hanging it.
+            outcome.set_exception(RuntimeError(f"play() raised {error!r}"))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # Not a pool's thread: a pool would wait at exit for an adapter that hangs.
+    threading.Thread(target=play, daemon=True).start()
+    return asyncio.wrap_future(outcome)
+
+
+def _read_arguments(arguments: Json) -> tuple[Json, str | None]:
+    """Return the arguments as the trace keeps them, and why they are refused, if they are."""
+    if arguments is None or arguments == "":
+        return {}, None
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    if len(text) > MAX_ARGUMENT_CHARACTERS:
+        refusal = f"The arguments are longer than {MAX_ARGUMENT_CHARACTERS:,} characters."
+        return storable(shorten(text, _MAX_MESSAGE_CHARACTERS)), refusal
+    try:
+        return storable(parse_json(text)), None
+    except ValueError as error:
+        return storable(text), str(error)
+
+
+@cache
+def _schema_text(arguments: type[BaseModel]) -> str:
+    return json.dumps(arguments.model_json_schema())

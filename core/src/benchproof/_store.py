@@ -1,0 +1,193 @@
+"""The run directory."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchproof._errors import UsageError
+from benchproof._files import TEMPORARY_SUFFIX, atomic_file, writing
+from benchproof._journal import Journal, parse_stored
+from benchproof._json import digest, read_bytes
+from benchproof._manifest import Manifest, Report
+from benchproof._pins import describe_changes
+from benchproof._records import Episode
+from benchproof._summary import Key, Tally, summarise
+
+MANIFEST = "manifest.json"
+JOURNAL = "episodes.jsonl"
+REPORT = "report.json"
+PARTIAL_REPORT = "report.partial.json"
+_LOCK = ".lock"
+_MAX_MEBIBYTES = 2048
+
+
+@dataclass(frozen=True)
+class Run:
+    """A stored run: its folder and its report."""
+
+    path: Path
+    report: Report
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.report.manifest
+
+    def episodes(self) -> Iterator[Episode]:
+        """Yield the attempts that count, with their traces, one at a time in the report's order."""
+        journal, offsets = index_journal(self)
+        for key in sorted(offsets):
+            yield journal.read_at(offsets[key])
+
+
+def index_journal(run: Run) -> tuple[Journal, dict[Key, int]]:
+    """Find each episode's last attempt, in a journal that must be the one the report names."""
+    journal = Journal(run.path / JOURNAL)
+    if run.report.completed and journal.digest() != run.report.journal_digest:
+        fault = (
+            "has changed since the report was written" if journal.path.exists() else "is missing"
+        )
+        raise UsageError(f"{journal.path} {fault}, so the traces cannot be read.")
+    return journal, {(each.task, each.repeat): offset for offset, each in journal.read()}
+
+
+def load(path: str | os.PathLike[str]) -> Run:
+    """Open a run directory, finished or not, or a `report.json` on its own."""
+    path = Path(path)
+    if path.is_file() and path.name in (MANIFEST, JOURNAL, PARTIAL_REPORT):
+        path = path.parent
+    if path.is_file():
+        return Run(path.parent, _read_report(path))
+    if (path / REPORT).exists():
+        return Run(path, _read_report(path / REPORT))
+    store = Store(path)
+    return Run(path, summarise(store.manifest, store.manifest_digest, store.tally))
+
+
+def _read_report(path: Path) -> Report:
+    return parse_stored(read_bytes(path, max_mebibytes=_MAX_MEBIBYTES), Report, path)
+
+
+def require_run(path: Path) -> None:
+    if not (path / MANIFEST).is_file():
+        raise UsageError(f"{path} is not a run: it has no {MANIFEST}.")
+
+
+def is_part_of_a_run(path: Path) -> bool:
+    path = path.resolve()
+    ours = path.name in (MANIFEST, JOURNAL, REPORT, PARTIAL_REPORT)
+    return ours and (path.parent / MANIFEST).exists()
+
+
+def require_vacant(path: Path) -> None:
+    """Refuse a place that holds more than what a run killed before its manifest leaves."""
+    if (path / MANIFEST).exists():
+        raise UsageError(
+            f"{path} already holds a run, and runs are never overwritten. Choose another --out, "
+            f"or finish that one with 'benchproof resume {path}'."
+        )
+    if path.exists() and (
+        not path.is_dir() or any(not _is_scratch(entry) for entry in path.iterdir())
+    ):
+        raise UsageError(f"{path} exists and is not an empty folder. Choose another --out.")
+
+
+def _is_scratch(entry: Path) -> bool:
+    ours = entry.name.startswith((f".{MANIFEST}.", f".{REPORT}.", f".{PARTIAL_REPORT}."))
+    return entry.name == _LOCK or (ours and entry.suffix == TEMPORARY_SUFFIX)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold a run's lock, which the system releases however this process ends."""
+    import filelock
+
+    lock = filelock.FileLock(path / _LOCK, blocking=False)
+    with writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise UsageError(
+                f"Another process is working on {path}. Wait for it to end, or stop it."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Store:
+    """A run's files, read and checked against each other. Write only while `locked`."""
+
+    def __init__(self, path: Path) -> None:
+        require_run(path)
+        content = read_bytes(path / MANIFEST, max_mebibytes=_MAX_MEBIBYTES)
+        self.path = path
+        self.manifest = parse_stored(content, Manifest, path / MANIFEST)
+        self.manifest_digest = digest(content)
+        self.journal = Journal(path / JOURNAL)
+        self.tally = Tally()
+        self.offsets: dict[Key, int] = {}
+        for offset, episode in self.journal.read():
+            if episode.manifest_digest != self.manifest_digest:
+                raise self._foreign_episode(episode)
+            self.tally.add(episode)
+            self.offsets[episode.task, episode.repeat] = offset
+
+    @classmethod
+    def create(cls, path: Path, manifest: Manifest) -> "Store":
+        require_vacant(path)
+        with atomic_file(path / MANIFEST) as file:
+            file.write(manifest.model_dump_json(indent=1).encode() + b"\n")
+        return cls(path)
+
+    def finished_report(self) -> Report | None:
+        """Return the report, if there is one and it describes these very files."""
+        if not (self.path / REPORT).exists():
+            return None
+        report = _read_report(self.path / REPORT)
+        if report.manifest_digest != self.manifest_digest:
+            return None
+        return report if report.journal_digest == self.journal.digest() else None
+
+    def begin(self) -> None:
+        """Mark the run as unfinished, before the journal changes."""
+        self.write_report(summarise(self.manifest, self.manifest_digest, self.tally))
+        self.journal.open()
+
+    def append(self, episode: Episode) -> None:
+        self.journal.append(episode)
+        self.tally.add(episode)
+
+    def write_report(self, report: Report) -> None:
+        name = REPORT if report.completed else PARTIAL_REPORT
+        with atomic_file(self.path / name) as file:
+            file.write(report.model_dump_json(indent=1).encode())
+            file.write(b"\n")
+        self.tidy(completed=report.completed)
+
+    def tidy(self, *, completed: bool) -> None:
+        """Remove the report that no longer holds, and what killed writers left."""
+        with writing(self.path):
+            for entry in self.path.iterdir():
+                outdated = entry.name == (PARTIAL_REPORT if completed else REPORT)
+                if outdated or (entry.name != _LOCK and _is_scratch(entry)):
+                    entry.unlink()
+
+    def _foreign_episode(self, episode: Episode) -> UsageError:
+        # A report holds a copy of the manifest, which shows what was edited.
+        for name in (PARTIAL_REPORT, REPORT):
+            if (self.path / name).exists():
+                copy = _read_report(self.path / name)
+                if copy.manifest_digest == episode.manifest_digest:
+                    changes = describe_changes(copy.manifest, self.manifest) or "its layout"
+                    return UsageError(
+                        f"{self.path / MANIFEST} was edited after episodes were played: "
+                        f"{changes}. Undo that, or start a new run."
+                    )
+        return UsageError(
+            f"{self.journal.path} holds an episode of {episode.task!r} that was played under "
+            "another manifest. Restore the run's own files, or start a new run."
+        )

@@ -1,0 +1,240 @@
+"""Playing, judging, measuring and scoring episodes, in this process or another."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from benchproof._adapter import Adapter
+from benchproof._errors import BenchproofError, InfrastructureError, UsageError
+from benchproof._family import Environment, TaskFamily
+from benchproof._json import digest, storable
+from benchproof._manifest import Manifest
+from benchproof._plugins import Corpus, build_adapter
+from benchproof._records import (
+    Brief,
+    Episode,
+    Failure,
+    Metrics,
+    StepTrace,
+    Task,
+    Trace,
+    Usage,
+    Verdict,
+)
+from benchproof._registry import Registry
+from benchproof._step import Place, Step, as_failure, play_step
+
+_METRICS = TypeAdapter(Metrics)
+
+
+class Job(NamedTuple):
+    """One episode to finish. With `stored`, its trace is reused and nothing is played."""
+
+    task: Task
+    repeat: int
+    attempt: int
+    stored: Episode | None
+
+
+@dataclass
+class Cast:
+    """The plugins that a run uses. A derived run has no adapter, and may have no family."""
+
+    corpus: Corpus | None
+    adapter: Adapter | None
+    judges: Sequence[Adapter]
+
+    async def close(self) -> None:
+        async with AsyncExitStack() as stack:
+            for player in (self.adapter, *self.judges):
+                if player is not None:
+                    stack.push_async_callback(player.close)
+
+
+def derive_seed(run_seed: int, task_id: str, repeat: int) -> int:
+    """Return a 31-bit seed, which every generator and provider accepts."""
+    hashed = hashlib.sha256(f"{run_seed}\0{task_id}\0{repeat}".encode()).digest()
+    return int.from_bytes(hashed[:4]) >> 1
+
+
+class Worker:
+    """Turns jobs into episodes. It writes nothing and fires no events."""
+
+    def __init__(self, manifest: Manifest, manifest_digest: str, cast: Cast) -> None:
+        self._manifest = manifest
+        self._manifest_digest = manifest_digest
+        self._limits = manifest.limits.model_dump(exclude_none=True)
+        self._family = cast.corpus.family if cast.corpus else None
+        self.cast = cast
+
+    async def work(self, jobs: Sequence[Job], deliver: Callable[[Episode], None]) -> None:
+        """Finish jobs that share a session, or a single one, delivering each at once."""
+        player, session = self.cast.adapter, jobs[0].task.session
+        failure = None
+        async with AsyncExitStack() as stack:
+            if player and session is not None and any(job.stored is None for job in jobs):
+                try:
+                    player = await stack.enter_async_context(player.session(session))
+                except BenchproofError:
+                    raise
+                except Exception as error:
+                    player, failure = None, as_failure(error, "session_error")
+            for job in jobs:
+                deliver(await self._finish(job, player, failure))
+
+    async def _finish(self, job: Job, player: Adapter | None, no_player: Failure | None) -> Episode:
+        started = time.monotonic()
+        run_seed = self._manifest.seed
+        place = Place(
+            job.task.id, job.repeat, derive_seed(run_seed, job.task.id, job.repeat), run_seed
+        )
+        usage: Usage | None = None
+        if job.stored is not None:
+            trace = job.stored.trace
+            # A derived run starts its own account, from what its parent's episode cost.
+            usage = job.stored.usage if job.attempt == 0 else None
+        elif self._family is not None and player is not None:
+            trace = await self._play(self._family, player, job.task, place)
+            for step in trace.steps:
+                usage = step.usage + usage if step.usage else usage
+        else:
+            trace = Trace(steps=(StepTrace(failure=no_player),))
+        if self._family is not None:
+            trace, metrics, failure = await self._assess(self._family, job.task, trace, place)
+        else:
+            assert job.stored is not None
+            metrics, failure = job.stored.metrics, job.stored.failure
+        score, passed = (0.0, False) if failure else self._manifest.profile.grade(metrics)
+        return Episode(
+            task=job.task.id,
+            repeat=job.repeat,
+            status=failure.status if failure else "ok",
+            score=score,
+            passed=passed,
+            metrics=metrics,
+            failure=failure,
+            manifest_digest=self._manifest_digest,
+            attempt=job.attempt,
+            seed=place.seed,
+            seconds=round(time.monotonic() - started, 6),
+            usage=usage,
+            trace=trace,
+        )
+
+    async def _play(self, family: TaskFamily, player: Adapter, task: Task, place: Place) -> Trace:
+        steps: list[StepTrace] = []
+        try:
+            environment = family.open(task, place.seed)
+            try:
+                for index, brief in enumerate(environment.briefs):
+                    step = Step(environment, self._limited(brief), place, index)
+                    steps.append(await play_step(player, step))
+                    if steps[-1].failure:
+                        break
+            finally:
+                environment.close()
+        except BenchproofError:
+            raise
+        except Exception as error:
+            steps.append(StepTrace(failure=as_failure(error, "environment_error")))
+        return Trace(steps=tuple(steps))
+
+    def _limited(self, brief: Brief) -> Brief:
+        if not self._limits:
+            return brief
+        return brief.model_copy(update={"limits": brief.limits.model_copy(update=self._limits)})
+
+    async def _assess(
+        self, family: TaskFamily, task: Task, trace: Trace, place: Place
+    ) -> tuple[Trace, Metrics, Failure | None]:
+        try:
+            if trace.failure is None:
+                trace = await self._judge(family, task, trace, place)
+            for verdict in trace.verdicts:
+                if failed := verdict.step.failure:
+                    # Whatever went wrong with a judge, it was not the agent's fault.
+                    message = f"The judge {verdict.judge} failed: {failed.message}"
+                    raise InfrastructureError("judge_error", message)
+            metrics = _METRICS.validate_python(storable(family.measure(task, trace)))
+            if undeclared := metrics.keys() - self._manifest.metrics:
+                raise ValueError(f"{min(undeclared)!r} is not among the family's metrics")
+        except BenchproofError:
+            raise
+        except Exception as error:
+            return trace, {}, trace.failure or as_failure(error, "measure_error")
+        return trace, metrics, trace.failure
+
+    async def _judge(self, family: TaskFamily, task: Task, trace: Trace, place: Place) -> Trace:
+        """Ask each question that no recorded verdict already answers."""
+        questions = family.questions(task, Trace(steps=trace.steps))
+        if questions and not self._manifest.judges:
+            raise UsageError(f"The task {task.id!r} needs a judge: name one with --judge SPEC.")
+        recorded = {
+            (verdict.question_digest, verdict.judge): verdict
+            for verdict in trace.verdicts
+            if verdict.step.failure is None
+        }
+        verdicts = []
+        for index, (name, brief) in enumerate(questions.items()):
+            asked = digest([name, brief.text, brief.data])
+            for number, pinned in enumerate(self._manifest.judges):
+                if verdict := recorded.get((asked, pinned.spec)):
+                    verdicts.append(verdict)
+                    continue
+                if not self.cast.judges:
+                    raise UsageError(
+                        f"The task {task.id!r} has no recorded verdict on {name!r}: "
+                        "name a judge with --judge SPEC."
+                    )
+                step = Step(Environment([brief]), brief, place, index)
+                played = await play_step(self.cast.judges[number], step)
+                verdicts.append(
+                    Verdict(question=name, question_digest=asked, judge=pinned.spec, step=played)
+                )
+        return Trace(steps=trace.steps, verdicts=tuple(verdicts))
+
+
+class Assignment(NamedTuple):
+    """What a worker process needs to rebuild the run's plugins and finish some jobs."""
+
+    manifest: Manifest
+    manifest_digest: str
+    registry: Registry
+    jobs: Sequence[Job]
+
+
+# Lives only in a worker process, so that it reads the corpus once.
+_rebuilt: dict[str, Worker] = {}
+
+
+def work_elsewhere(assignment: Assignment) -> list[Episode]:
+    manifest, manifest_digest, registry, jobs = assignment
+    if manifest_digest not in _rebuilt:
+        pinned = (manifest.adapter, *manifest.judges)
+        built = [build_adapter(registry, player.spec, player.options) for player in pinned]
+        if tuple(player for _, player in built) != pinned:
+            raise UsageError("The adapter or a judge changed while the run was under way.")
+        corpus = Corpus(registry, manifest.identity.family, manifest.options)
+        cast = Cast(corpus, built[0][0], [judge for judge, _ in built[1:]])
+        _rebuilt.clear()
+        _rebuilt[manifest_digest] = Worker(manifest, manifest_digest, cast)
+    worker = _rebuilt[manifest_digest]
+    for job in jobs:
+        if worker.cast.corpus and worker.cast.corpus.tasks.get(job.task.id) != job.task:
+            raise UsageError(f"The task {job.task.id!r} changed while the run was under way.")
+    episodes: list[Episode] = []
+
+    async def work() -> None:
+        try:
+            await worker.work(jobs, episodes.append)
+        finally:
+            await worker.cast.close()
+
+    asyncio.run(work())
+    return episodes
