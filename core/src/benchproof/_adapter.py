@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 class Adapter(ABC):
     """A player. Register the class in the entry-point group `benchproof.adapters`.
 
-    A run builds one instance in each process. It asks `supports` about each task, calls `prepare`
-    and `provenance`, then `play` for each step, up to `--jobs` at a time, and at last `close`.
-    An adapter never sees a task's truth. Judges are adapters too.
+    A run builds one instance in each process. It calls `provenance`, asks `supports` about each
+    task, calls `prepare`, then `play` for each step, up to `--jobs` at a time, and at last
+    `close`. An adapter never sees a task's truth. Judges are adapters too, but are asked neither
+    `supports` nor `prepare`.
     """
 
     Options: ClassVar[type[BaseModel]] = Record

@@ -16,14 +16,14 @@ from benchproof._events import Events
 from benchproof._json import Json, explain
 from benchproof._manifest import Identity, Manifest, Parent
 from benchproof._pins import describe_changes
-from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter
+from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, prepare
 from benchproof._records import Check, Limits, Record, Split, Task
 from benchproof._registry import Registry, for_one_run
 from benchproof._reporter import Reporter
 from benchproof._runner import execute, needs_work
 from benchproof._stats import IntervalMethod
 from benchproof._store import Run, Store, index_journal, load, locked, require_run, require_vacant
-from benchproof._test_split import require_unlocked
+from benchproof._test_split import require_unlocked_for
 from benchproof._worker import Cast
 
 PathLike = str | os.PathLike[str]
@@ -40,9 +40,9 @@ class _Settings(Record):
     interval: IntervalMethod | None = None
 
 
-def _check(**settings: object) -> None:
+def _check(**settings: object) -> _Settings:
     try:
-        _Settings.model_validate(settings)
+        return _Settings.model_validate(settings)
     except ValidationError as error:
         raise UsageError(explain(error)) from error
 
@@ -70,8 +70,9 @@ def run(
 
     `options` are the family's. `split` defaults to that of the named `tasks`, or else to dev.
     """
-    _check(split=split, tasks=tasks, judges=judges, repeats=repeats, seed=seed)
-    _check(jobs=jobs, interval=interval)
+    _check(split=split, tasks=tasks, judges=judges, interval=interval)
+    numbers = _check(repeats=repeats, seed=seed, jobs=jobs)
+    repeats, seed, jobs = numbers.repeats, numbers.seed, numbers.jobs
     if out is not None:
         require_vacant(Path(out))
     registry = for_one_run(registry)
@@ -88,7 +89,7 @@ def run(
     manifest = Manifest(
         identity=Identity(
             family=family,
-            version=registry.find("families", family).version or "unversioned",
+            version=corpus.version,
             profile=scoring["profile"].name,
             split=selected[0].split,
             adapter=adapter,
@@ -120,14 +121,13 @@ def resume(
     listeners: Iterable[object] = (),
 ) -> Run:
     """Finish a run: play what is missing, and retry what ended in an infrastructure error."""
-    _check(jobs=jobs)
+    jobs = _check(jobs=jobs).jobs
     path = Path(path)
     require_run(path)
     registry = for_one_run(registry)
     with locked(path):
         store = Store(path)
-        if store.manifest.identity.split == "test":
-            require_unlocked()
+        require_unlocked_for(store.manifest.tasks)
         if not needs_work(store) and (finished := store.finished_report()):
             store.tidy(completed=True)
             return Run(path, finished)
@@ -154,24 +154,26 @@ def rescore(
     family measures the traces again, and its tasks must be unchanged; `options` can say where
     its corpus has moved to.
     """
-    _check(judges=judges, jobs=jobs, interval=interval)
+    jobs = _check(judges=judges, jobs=jobs, interval=interval).jobs
     parent = parent if isinstance(parent, Run) else load(parent)
     old = parent.manifest
     if not parent.report.completed or parent.report.journal_digest is None:
         raise UsageError(f"{parent.path} is unfinished. Run 'benchproof resume {parent.path}'.")
-    if old.identity.split == "test":
-        require_unlocked()
+    require_unlocked_for(old.tasks)
     if out is not None:
         require_vacant(Path(out))
     index_journal(parent)
     registry = for_one_run(registry)
     cast = Cast(None, None, [])
+    identity = old.identity
     changed: dict[str, Json] = {"interval": interval or old.interval}
     if remeasure or judges or options:
         cast.corpus = Corpus(registry, old.identity.family, {**old.options, **(options or {})})
         now = old.model_copy(update={"tasks": _planning.current_tasks(cast.corpus, old)})
         if changes := describe_changes(old, now):
             raise UsageError(f"These traces were played on other tasks: {changes}.")
+        prepare(registry, cast.corpus, None, "", old.tasks)
+        identity = identity.model_copy(update={"version": cast.corpus.version})
         changed |= {"options": cast.corpus.options, "metrics": cast.corpus.metrics}
     if judges:
         cast.judges, changed["judges"] = _planning.build_judges(registry, judges)
@@ -185,7 +187,7 @@ def rescore(
     changed |= _planning.origin_fields(registry)
     changed["plugins"] = old.plugins | changed["plugins"]
     changed["libraries"] = old.libraries | changed["libraries"]
-    changed["identity"] = old.identity.model_copy(update={"profile": changed["profile"].name})
+    changed["identity"] = identity.model_copy(update={"profile": changed["profile"].name})
     changed["parent"] = Parent(
         path=parent.path.resolve(),
         journal_digest=parent.report.journal_digest,

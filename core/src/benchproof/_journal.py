@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import json
 import os
 import time
@@ -55,7 +56,7 @@ class Journal:
         if not self.path.exists():
             return
         offset = 0
-        with self.path.open("rb") as file:
+        with self._reading() as file:
             for number, line in enumerate(file, start=1):
                 try:
                     episode = parse_stored(line, Episode, f"{self.path}, line {number},")
@@ -68,15 +69,21 @@ class Journal:
         self._whole_bytes = offset
 
     def read_at(self, offset: int) -> Episode:
-        with self.path.open("rb") as file:
+        with self._reading() as file:
             file.seek(offset)
             return parse_stored(file.readline(), Episode, self.path)
 
     def digest(self) -> str:
         if not self.path.exists():
             return hashlib.sha256().hexdigest()
-        with self.path.open("rb") as file:
+        with self._reading() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def _reading(self) -> io.BufferedReader:
+        try:
+            return self.path.open("rb")
+        except OSError as error:
+            raise UsageError(f"{self.path}: {error.strerror}.") from error
 
     def open(self) -> None:
         """Start appending after the last episode that `read` found whole."""

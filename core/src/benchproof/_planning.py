@@ -12,11 +12,11 @@ from benchproof._errors import UsageError
 from benchproof._json import Json, digest
 from benchproof._manifest import Manifest, Player
 from benchproof._pins import describe_changes
-from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile
+from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile, prepare
 from benchproof._records import Split, Task
 from benchproof._registry import Registry, versions_used
 from benchproof._summary import group_of
-from benchproof._test_split import require_unlocked
+from benchproof._test_split import require_unlocked, require_unlocked_for
 from benchproof._worker import Cast
 
 MAX_EPISODES = 1_000_000
@@ -34,8 +34,9 @@ def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> lis
                 f"See 'benchproof list tasks {corpus.name}'."
             )
     named = [corpus.tasks[task_id] for task_id in sorted(set(ids))]
-    if split == "test" or any(task.split == "test" for task in named):
+    if split == "test":
         require_unlocked()
+    require_unlocked_for(named)
     split = split or (named[0].split if named else "dev")
     for task in named:
         if task.split != split:
@@ -57,21 +58,21 @@ def agree_on_scope(
         playable = [task for task in tasks if adapter.supports(corpus.name, task)]
         if not playable:
             raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.")
-        notes = list(adapter.prepare(playable))
+    notes = prepare(registry, corpus, adapter, spec, playable)
     if left_out := len(tasks) - len(playable):
         notes.append(
             f"The adapter cannot play {left_out} of {len(tasks)} tasks; they are left out."
         )
-    with blaming(registry, "families", corpus.name):
-        notes += corpus.family.prepare(playable)
     return playable, notes
 
 
 def build_judges(
     registry: Registry, specs: Sequence[str]
 ) -> tuple[list[Adapter], tuple[Player, ...]]:
-    built = [build_adapter(registry, spec, {}) for spec in dict.fromkeys(specs)]
-    return [judge for judge, _ in built], tuple(player for _, player in built)
+    built = [build_adapter(registry, spec, {}) for spec in specs]
+    # Two spellings of one judge, such as two paths to a file, are one judge.
+    distinct = {player.spec: (judge, player) for judge, player in built}.values()
+    return [judge for judge, _ in distinct], tuple(player for _, player in distinct)
 
 
 def profile_fields(
@@ -154,6 +155,6 @@ def rebuild(registry: Registry, manifest: Manifest) -> Cast:
     for name, was in manifest.libraries.items():
         if libraries.get(name, was) != was:
             _logger.warning("The run began with %s %s; this is %s.", name, was, libraries[name])
-    if cast.corpus is not None and cast.adapter is not None:
-        agree_on_scope(registry, cast.corpus, cast.adapter, manifest.adapter.spec, manifest.tasks)
+    if cast.corpus is not None:
+        prepare(registry, cast.corpus, cast.adapter, manifest.adapter.spec, manifest.tasks)
     return cast

@@ -1,9 +1,10 @@
 """Building families, adapters and profiles from their names."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -26,7 +27,7 @@ def blaming(registry: Registry, kind: str, name: str) -> Iterator[None]:
         yield
     except (BenchproofError, BrokenPipeError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         fault = f"failed: {type(error).__name__}: {error}"
         raise broken(registry.find(kind, name), fault) from error
 
@@ -37,10 +38,11 @@ class Corpus:
     def __init__(self, registry: Registry, name: str, options: Mapping[str, Json]) -> None:
         family_type = registry.load("families", name, TaskFamily)
         self.name = name
+        self.version = registry.find("families", name).version or "unversioned"
         self.tasks: dict[str, Task] = {}
         with blaming(registry, "families", name):
             parsed = _parse_options(family_type.Options, options, f"family {name!r}")
-            self.options: dict[str, Json] = parsed.model_dump(mode="json")
+            self.options = _dump_options(parsed)
             self.family: TaskFamily = family_type(parsed, registry)
             for task in self.family.tasks():
                 if task.id in self.tasks:
@@ -62,9 +64,19 @@ def build_adapter(
         provenance = adapter.provenance()
         if provenance.argument is not None:
             spec = f"{name}:{provenance.argument}"
-        player = Player(spec=spec, options=parsed.model_dump(mode="json"), provenance=provenance)
+        player = Player(spec=spec, options=_dump_options(parsed), provenance=provenance)
         # As it will read back from the manifest, so that a resume compares like with like.
         return adapter, Player.model_validate_json(player.model_dump_json())
+
+
+def prepare(
+    registry: Registry, corpus: Corpus, adapter: Adapter | None, spec: str, tasks: Sequence[Task]
+) -> list[str]:
+    """Tell new instances the run's tasks, and collect their caveats."""
+    with blaming(registry, "adapters", spec.partition(":")[0]):
+        notes = list(adapter.prepare(tasks) or ()) if adapter else []
+    with blaming(registry, "families", corpus.name):
+        return [*notes, *(corpus.family.prepare(tasks) or ())]
 
 
 def _parse_options(model: type[BaseModel], given: Mapping[str, Json], owner: str) -> BaseModel:
@@ -76,8 +88,24 @@ def _parse_options(model: type[BaseModel], given: Mapping[str, Json], owner: str
     except ValidationError as error:
         raise UsageError(f"Wrong option for the {owner}: {explain(error)}") from error
     # A run must resume from any folder.
-    paths = {name: value.resolve() for name, value in options if isinstance(value, Path)}
-    return options.model_copy(update=paths)
+    return options.model_copy(update={name: _absolute(value) for name, value in options})
+
+
+def _absolute(value: Any) -> Any:
+    if isinstance(value, Path):
+        return value.resolve()
+    if type(value) in (list, tuple, set, frozenset):
+        return type(value)(map(_absolute, value))
+    return value
+
+
+def _dump_options(options: BaseModel) -> dict[str, Json]:
+    dumped = options.model_dump(mode="json")
+    for name, value in options:
+        # A set's order differs from process to process, which a resume would take for a change.
+        if isinstance(value, set | frozenset) and name in dumped:
+            dumped[name].sort(key=repr)
+    return dumped
 
 
 def load_profile(registry: Registry, source: ProfileSource) -> tuple[ScoringProfile, str | None]:

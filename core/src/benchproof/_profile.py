@@ -59,10 +59,13 @@ class ScoringProfile(Record):
 
     @model_validator(mode="after")
     def _check_weights(self) -> Self:
-        total = math.fsum([*self.weights.values(), *self.across_repeats.values()])
+        total = self._total_weight()
         if abs(total - 1) > _WEIGHT_TOLERANCE:
-            raise ValueError(f"the weights sum to {total:g}, not 1")
+            raise ValueError(f"the weights sum to {total:.9g}, not 1")
         return self
+
+    def _total_weight(self) -> float:
+        return math.fsum([*self.weights.values(), *self.across_repeats.values()])
 
     @classmethod
     def from_toml(cls, path: Path) -> Self:
@@ -87,8 +90,8 @@ class ScoringProfile(Record):
         """Score an episode that was played to its end, and say whether it passed."""
         if any(gate.holds(metrics) for gate in self.zero_if):
             return 0.0, False
-        earned = available = 0.0
-        for name, weight in sorted(self.weights.items()):
+        earned, available = [], []
+        for name, weight in self.weights.items():
             if name not in metrics:
                 continue
             value = metrics[name]
@@ -97,9 +100,11 @@ class ScoringProfile(Record):
                     f"Profile {self.name!r} weights the metric {name!r}, which is {value!r} here. "
                     "Only booleans and numbers from 0 to 1 can be weighted."
                 )
-            earned += weight * value
-            available += weight
-        score = min(1.0, earned / available if self.renormalise and available else earned)
+            earned.append(weight * value)
+            available.append(weight)
+        # Weights such as thirds sum to nearly 1, and a perfect episode must still score 1.
+        total = math.fsum(available) if self.renormalise else self._total_weight()
+        score = math.fsum(earned) / total if total else 0.0
         return score, score >= self.pass_threshold - _ROUND_OFF
 
     def counts(self, result: Result) -> bool:

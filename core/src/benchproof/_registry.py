@@ -90,7 +90,7 @@ class Registry:
             self._used.add(plugin.distribution)
         if not isinstance(loaded, expect):
             if not (isinstance(loaded, type) and issubclass(loaded, expect)):
-                raise broken(plugin, f"is not a {expect.__name__}")
+                raise broken(plugin, f"does not derive from {expect.__name__}")
             if missing := getattr(loaded, "__abstractmethods__", None):
                 raise broken(plugin, f"does not implement {', '.join(sorted(missing))}")
         return loaded

@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import json
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from typing import Any
@@ -33,15 +34,17 @@ def execute(store: Store, cast: Cast, registry: Registry, events: Events, jobs: 
 
     try:
         store.begin()
-        pending = sum(len(batch) for batch in batches)
-        events.fire("run_started", manifest=manifest, path=store.path, pending=pending)
         with contextlib.closing(store.journal):
+            pending = sum(len(batch) for batch in batches)
+            events.fire("run_started", manifest=manifest, path=store.path, pending=pending)
             jobs = min(jobs, len(batches))
             if jobs > 1 and cast.adapter is not None and cast.adapter.cpu_bound:
                 _work_in_processes(store, registry, work, deliver, jobs)
             else:
                 worker = Worker(manifest, store.manifest_digest, cast)
                 _wait_for(_work_here(worker, work, deliver, jobs))
+        if len(store.tally.results) < len(manifest.tasks) * manifest.repeats:
+            raise BenchproofError("A plugin stopped the work before every episode was finished.")
         report = summarise(
             manifest,
             store.manifest_digest,
@@ -171,7 +174,10 @@ def _work_in_processes(
     executor: Executor = registry.load("executors", "process", Executor)(jobs)
     # Each job carries its own task.
     manifest = store.manifest.model_copy(update={"tasks": ()})
-    assignments = (Assignment(manifest, store.manifest_digest, registry, batch) for batch in work)
+    scope = json.dumps([task.id for task in store.manifest.tasks])
+    assignments = (
+        Assignment(manifest, store.manifest_digest, scope, registry, batch) for batch in work
+    )
     with contextlib.closing(executor.map(work_elsewhere, assignments)) as finished:
         for episodes in finished:
             for episode in episodes:

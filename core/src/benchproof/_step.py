@@ -6,7 +6,7 @@ import inspect
 import json
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
@@ -65,7 +65,7 @@ class Step:
         self._started = time.monotonic()
         self._timeout = asyncio.timeout(brief.limits.seconds)
         self._seconds_at_pause: float | None = None
-        self._ended_by: EpisodeError | None = None
+        self._ended_by: EpisodeError | BenchproofError | None = None
         self._calls: list[Call] = []
         self._messages: list[Json] = []
         self._usage: Usage | None = None
@@ -108,9 +108,11 @@ class Step:
             name = storable(name)
             recorded, refusal = _read_arguments(arguments)
             try:
-                reply = await self._answer(name, recorded, refusal)
+                with contained():
+                    reply = await self._answer(name, recorded, refusal)
                 kept = Reply(status=reply.status, data=storable(reply.data))
-            except BenchproofError:
+            except BenchproofError as error:
+                self._ended_by = error
                 raise
             except Exception as error:
                 message = f"The tool {name!r} failed: {type(error).__name__}: {error}"
@@ -127,6 +129,9 @@ class Step:
         try:
             asyncio.get_running_loop()
         except RuntimeError:
+            # A thread that outlives its step may outlive the event loop too.
+            if self._ended_by:
+                raise self._ended_by from None
             return asyncio.run_coroutine_threadsafe(self.call(name, arguments), self._loop).result()
         raise TypeError("an async play() must use 'await step.call(...)', not call_sync")
 
@@ -182,24 +187,29 @@ async def play_step(adapter: Adapter, step: Step) -> StepTrace:
     """Let an adapter play a step within its limits, and record what happened."""
     answer: Json = None
     error: Exception | None = None
+    cancellations = _cancellations()
     try:
-        async with step._timeout:
-            if inspect.iscoroutinefunction(adapter.play):
-                answer = storable(await adapter.play(step))
-            else:
-                answer = storable(await _play_in_thread(adapter, step))
-    except BenchproofError:
-        raise
+        with contained():
+            async with step._timeout:
+                # In a task of its own, so that only the run's cancellations count against this one.
+                answer = await asyncio.create_task(_play(adapter, step))
     except Exception as raised:
         error = raised
+    finally:
+        # A thread cannot be cancelled, so its next call has to stop it.
+        ended_by, step._ended_by = step._ended_by, AgentFailure("step_over", "The step is over.")
+    if _cancellations() > cancellations:
+        # The adapter swallowed the run's stop, and what it left is not a result.
+        raise asyncio.CancelledError
+    for stop in (ended_by, error):
+        if isinstance(stop, BenchproofError):
+            raise stop
     if step._timeout.expired() or (error is None and step.seconds_left == 0):
         error = step._out_of_time()
-    error = step._ended_by or error
+    error = ended_by or error
     if error is None and (step.brief.deliver_with or answer is None):
         wanted = f"accepted {step.brief.deliver_with!r}" if step.brief.deliver_with else "answer"
         error = AgentFailure("nothing_delivered", f"The agent finished with no {wanted}.")
-    # A thread cannot be cancelled, so its next call has to stop it.
-    step._ended_by = AgentFailure("step_over", "The step is over.")
     return StepTrace(
         calls=tuple(step._calls),
         answer=answer,
@@ -208,6 +218,23 @@ async def play_step(adapter: Adapter, step: Step) -> StepTrace:
         timings=dict(step._timings),
         failure=None if step.delivered or error is None else as_failure(error, "adapter_error"),
     )
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """Make an ordinary error of a plugin's exit or stray cancellation, which would end the run."""
+    cancellations = _cancellations()
+    try:
+        yield
+    except (SystemExit, asyncio.CancelledError) as error:
+        if isinstance(error, asyncio.CancelledError) and _cancellations() > cancellations:
+            raise
+        raise RuntimeError(f"the plugin raised {error!r}") from error
+
+
+def _cancellations() -> int:
+    task = asyncio.current_task()
+    return task.cancelling() if task else 0
 
 
 def as_failure(error: Exception, kind: str) -> Failure:
@@ -222,16 +249,25 @@ def as_failure(error: Exception, kind: str) -> Failure:
     )
 
 
-def _play_in_thread(adapter: Adapter, step: Step) -> "asyncio.Future[Json]":
+async def _play(adapter: Adapter, step: Step) -> Json:
+    with contained():
+        if inspect.iscoroutinefunction(adapter.play):
+            return storable(await adapter.play(step))
+        answer = await _play_in_thread(adapter, step)
+        # A decorator can hide that `play` is async.
+        return storable(await answer if inspect.isawaitable(answer) else answer)
+
+
+def _play_in_thread(adapter: Adapter, step: Step) -> Awaitable[Json]:
     outcome: concurrent.futures.Future[Json] = concurrent.futures.Future()
     outcome.set_running_or_notify_cancel()
 
     def play() -> None:
         try:
             outcome.set_result(adapter.play(step))
-        except (SystemExit, StopIteration) as error:
-            # Neither can pass through an event loop without stopping or hanging it.
-            outcome.set_exception(RuntimeError(f"play() raised {error!r}"))
+        except StopIteration as error:
+            # It cannot pass through an event loop without hanging it.
+            outcome.set_exception(RuntimeError(f"the plugin raised {error!r}"))
         except BaseException as error:
             outcome.set_exception(error)
 

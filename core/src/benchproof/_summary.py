@@ -3,7 +3,7 @@
 import json
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from benchproof._manifest import Manifest, Report, Score, Summary
 from benchproof._records import Episode, Result, Task, Usage
@@ -16,20 +16,22 @@ Lineage = tuple[str, ...]
 class Tally:
     """What a report needs of a journal, without its traces. The last attempt counts."""
 
-    def __init__(self, episodes: Iterable[Episode] = ()) -> None:
+    def __init__(self) -> None:
         self.results: dict[Key, Result] = {}
-        self.attempts: dict[Key, int] = {}
-        self.usage: Usage | None = None
+        self._usages: dict[tuple[Key, int], Usage] = {}
         self.timings: defaultdict[str, float] = defaultdict(float)
-        for episode in episodes:
-            self.add(episode)
+
+    @property
+    def usage(self) -> Usage | None:
+        # In a fixed order, as a sum of costs depends on it in its last digit.
+        usages = [usage for _, usage in sorted(self._usages.items())]
+        return sum(usages[1:], usages[0]) if usages else None
 
     def add(self, episode: Episode) -> None:
         key = (episode.task, episode.repeat)
         self.results[key] = Result(**{name: getattr(episode, name) for name in Result.model_fields})
-        self.attempts[key] = episode.attempt
         if episode.usage is not None:
-            self.usage = episode.usage + self.usage
+            self._usages[key, episode.attempt] = episode.usage
         self.timings["episodes"] += episode.seconds
         for step in episode.trace.steps:
             for name, seconds in step.timings.items():

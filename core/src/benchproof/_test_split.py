@@ -1,12 +1,14 @@
 """The lock on test splits, and the count of their uses on this machine."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
 from benchproof._errors import UsageError
 from benchproof._files import writing
 from benchproof._manifest import Manifest
+from benchproof._records import Task
 
 _UNLOCK = "BENCHPROOF_UNLOCK_TEST"
 
@@ -17,6 +19,11 @@ def require_unlocked() -> None:
             "The test split is locked, so that nothing gets tuned on it. Develop on dev, and set "
             f"{_UNLOCK}=1 for a final measurement."
         )
+
+
+def require_unlocked_for(tasks: Iterable[Task]) -> None:
+    if any(task.split == "test" for task in tasks):
+        require_unlocked()
 
 
 def record_use(manifest: Manifest) -> int | None:

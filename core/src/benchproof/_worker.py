@@ -2,9 +2,11 @@
 
 import asyncio
 import hashlib
+import json
+import logging
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +17,7 @@ from benchproof._errors import BenchproofError, InfrastructureError, UsageError
 from benchproof._family import Environment, TaskFamily
 from benchproof._json import digest, storable
 from benchproof._manifest import Manifest
-from benchproof._plugins import Corpus, build_adapter
+from benchproof._plugins import Corpus, build_adapter, prepare
 from benchproof._records import (
     Brief,
     Episode,
@@ -28,9 +30,10 @@ from benchproof._records import (
     Verdict,
 )
 from benchproof._registry import Registry
-from benchproof._step import Place, Step, as_failure, play_step
+from benchproof._step import Place, Step, as_failure, contained, play_step
 
 _METRICS = TypeAdapter(Metrics)
+_logger = logging.getLogger("benchproof")
 
 
 class Job(NamedTuple):
@@ -51,10 +54,18 @@ class Cast:
     judges: Sequence[Adapter]
 
     async def close(self) -> None:
-        async with AsyncExitStack() as stack:
-            for player in (self.adapter, *self.judges):
-                if player is not None:
-                    stack.push_async_callback(player.close)
+        for player in (self.adapter, *self.judges):
+            if player is not None:
+                await _release(player.close, type(player).__name__)
+
+
+async def _release(close: Callable[[], Awaitable[None]], what: str) -> None:
+    """Close something whose episodes are finished, so that its failure cannot cost them."""
+    try:
+        with contained():
+            await close()
+    except Exception as error:
+        _logger.warning("Closing %s failed: %s: %s", what, type(error).__name__, error)
 
 
 def derive_seed(run_seed: int, task_id: str, repeat: int) -> int:
@@ -77,16 +88,22 @@ class Worker:
         """Finish jobs that share a session, or a single one, delivering each at once."""
         player, session = self.cast.adapter, jobs[0].task.session
         failure = None
-        async with AsyncExitStack() as stack:
+        stack = AsyncExitStack()
+        try:
             if player and session is not None and any(job.stored is None for job in jobs):
                 try:
-                    player = await stack.enter_async_context(player.session(session))
+                    with contained():
+                        player = await stack.enter_async_context(player.session(session))
+                    if not isinstance(player, Adapter):
+                        raise TypeError("session() must yield an Adapter")
                 except BenchproofError:
                     raise
                 except Exception as error:
                     player, failure = None, as_failure(error, "session_error")
             for job in jobs:
                 deliver(await self._finish(job, player, failure))
+        finally:
+            await _release(stack.aclose, f"the session {session!r}")
 
     async def _finish(self, job: Job, player: Adapter | None, no_player: Failure | None) -> Episode:
         started = time.monotonic()
@@ -130,15 +147,12 @@ class Worker:
     async def _play(self, family: TaskFamily, player: Adapter, task: Task, place: Place) -> Trace:
         steps: list[StepTrace] = []
         try:
-            environment = family.open(task, place.seed)
-            try:
+            with contained(), closing(family.open(task, place.seed)) as environment:
                 for index, brief in enumerate(environment.briefs):
                     step = Step(environment, self._limited(brief), place, index)
                     steps.append(await play_step(player, step))
                     if steps[-1].failure:
                         break
-            finally:
-                environment.close()
         except BenchproofError:
             raise
         except Exception as error:
@@ -155,13 +169,15 @@ class Worker:
     ) -> tuple[Trace, Metrics, Failure | None]:
         try:
             if trace.failure is None:
-                trace = await self._judge(family, task, trace, place)
+                with contained():
+                    trace = await self._judge(family, task, trace, place)
             for verdict in trace.verdicts:
                 if failed := verdict.step.failure:
                     # Whatever went wrong with a judge, it was not the agent's fault.
                     message = f"The judge {verdict.judge} failed: {failed.message}"
                     raise InfrastructureError("judge_error", message)
-            metrics = _METRICS.validate_python(storable(family.measure(task, trace)))
+            with contained():
+                metrics = _METRICS.validate_python(storable(family.measure(task, trace)))
             if undeclared := metrics.keys() - self._manifest.metrics:
                 raise ValueError(f"{min(undeclared)!r} is not among the family's metrics")
         except BenchproofError:
@@ -204,7 +220,10 @@ class Assignment(NamedTuple):
     """What a worker process needs to rebuild the run's plugins and finish some jobs."""
 
     manifest: Manifest
+    """Without its tasks, which are too many to send each time."""
     manifest_digest: str
+    scope: str
+    """The ids of those tasks as JSON, which only a worker's first assignment has to parse."""
     registry: Registry
     jobs: Sequence[Job]
 
@@ -214,13 +233,15 @@ _rebuilt: dict[str, Worker] = {}
 
 
 def work_elsewhere(assignment: Assignment) -> list[Episode]:
-    manifest, manifest_digest, registry, jobs = assignment
+    manifest, manifest_digest, scope, registry, jobs = assignment
     if manifest_digest not in _rebuilt:
         pinned = (manifest.adapter, *manifest.judges)
         built = [build_adapter(registry, player.spec, player.options) for player in pinned]
         if tuple(player for _, player in built) != pinned:
             raise UsageError("The adapter or a judge changed while the run was under way.")
         corpus = Corpus(registry, manifest.identity.family, manifest.options)
+        tasks = [corpus.tasks[task] for task in json.loads(scope) if task in corpus.tasks]
+        prepare(registry, corpus, built[0][0], manifest.adapter.spec, tasks)
         cast = Cast(corpus, built[0][0], [judge for judge, _ in built[1:]])
         _rebuilt.clear()
         _rebuilt[manifest_digest] = Worker(manifest, manifest_digest, cast)

@@ -1,17 +1,17 @@
 """The floor of every family: an agent that does nothing."""
 
-from collections.abc import Iterable, Sequence
+from typing import Any
 
-from benchproof import Adapter, Step, Task, UsageError
+from benchproof import Adapter, Registry, Step, UsageError
 
 
 class DirectQA(Adapter):
     """Calls no tool and gives a fixed non-answer."""
 
-    def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
-        if self.argument:
+    def __init__(self, argument: str, options: Any, registry: Registry) -> None:
+        super().__init__(argument, options, registry)
+        if argument:
             raise UsageError("The adapter 'direct_qa' takes nothing after its name.")
-        return ()
 
     async def play(self, step: Step) -> str:
         # AOBench's baseline answers exactly this, and its scores depend on the letters.

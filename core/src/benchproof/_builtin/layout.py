@@ -79,6 +79,8 @@ def _options(run: Run) -> dict[str, Json]:
     chosen = {**manifest.options, **manifest.adapter.options}
     chosen |= {"repeats": manifest.repeats} if manifest.repeats > 1 else {}
     chosen |= {"seed": manifest.seed} if manifest.seed else {}
+    chosen |= {f"max {name}": limit for name, limit in manifest.limits if limit is not None}
+    chosen |= {"judges": [judge.spec for judge in manifest.judges]} if manifest.judges else {}
     return {
         name: _spell(value)
         for name, value in chosen.items()
@@ -109,9 +111,7 @@ def _metric(report: Report, name: str) -> str:
     if summary is None:
         return "-"
     if summary.counts is None:
-        return (
-            f"{summary.mean:.3g}" if summary.mean and summary.mean < 0.1 else f"{summary.mean:.3f}"
-        )
+        return format(summary.mean, ".3g" if 0 < abs(summary.mean or 0) < 0.1 else ".3f")
     if summary.mean is not None:
         return f"{summary.counts.get('true', 0)}/{summary.episodes}"
     commonest = Counter(summary.counts).most_common(5)
@@ -156,9 +156,13 @@ def _caveats(run: Run) -> Iterator[str]:
             f"score. Go on with 'benchproof resume {run.path}'."
         )
     elif errors := report.statuses["infrastructure_error"]:
+        # A derived run can ask its own judges again, but only its parent can play again.
+        kinds = {result.failure.kind for result in report.episodes if result.failure}
+        parent = manifest.parent
+        retry = run if parent is None or (parent.rejudged and "judge_error" in kinds) else parent
         yield (
             f"{errors} infrastructure errors count as 0. "
-            f"Retry them with 'benchproof resume {(manifest.parent or run).path}'."
+            f"Retry them with 'benchproof resume {retry.path}'."
         )
     if report.test_split_runs is not None:
         times = "once" if report.test_split_runs == 1 else f"{report.test_split_runs} times"

@@ -1,6 +1,7 @@
 """The text, Markdown, JSON and CSV reporters."""
 
 import csv
+import json
 import re
 from collections.abc import Sequence
 from typing import TextIO
@@ -8,7 +9,7 @@ from typing import TextIO
 from benchproof import Json, Reporter, Run, Table, printable, write_table
 from benchproof._builtin.layout import blocks
 
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&#!$]|(?<!\w)_|_(?!\w)|^[-+=]|:(?=//)")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&#!$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)")
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -56,8 +57,9 @@ class JsonReporter(Reporter):
     """The report of one run, or a list of reports for several."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        reports = ",\n".join(run.report.model_dump_json(indent=1) for run in runs)
-        out.write(f"{reports}\n" if len(runs) == 1 else f"[{reports}]\n")
+        reports = [run.report.model_dump(mode="json") for run in runs]
+        # As ASCII: pydantic leaves some of the characters that drive a terminal unescaped.
+        out.write(json.dumps(reports[0] if len(runs) == 1 else reports, indent=1) + "\n")
 
 
 class CsvReporter(Reporter):

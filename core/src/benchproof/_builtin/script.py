@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -69,9 +70,16 @@ def _parse_row(line: str) -> _Row:
         raise ValueError("values are nested too deeply") from None
     if isinstance(fields, list):
         raise ValueError("a list. Write one object on each line, without brackets around them.")
-    if isinstance(fields, _AsWritten) and len(fields.items()) > len(fields):
-        raise ValueError("a key of the row is given twice")
-    return _Row.model_validate(fields)
+    row = _Row.model_validate(fields)
+    for part in (fields, *(fields.get("tool_calls") or ())):
+        if len(part.items()) > len(part):
+            [(key, _)] = Counter(key for key, _ in part.items()).most_common(1)
+            raise ValueError(f"the key {key!r} is given twice")
+    try:
+        json.dumps(row.final_answer, allow_nan=False)
+    except ValueError:
+        raise ValueError("final_answer holds NaN or an infinity. Write null instead.") from None
+    return row
 
 
 class ScriptAdapter(Adapter):
@@ -88,9 +96,9 @@ class ScriptAdapter(Adapter):
         self._lines: dict[tuple[str, int | None, int | None], tuple[int, str]] = {}
         self._unknown_keys: set[str] = set()
         try:
-            text = content.decode(json.detect_encoding(content))
+            text = content.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            raise UsageError(f"{self._path}: not UTF-8, which JSON requires ({error}).") from error
+            raise UsageError(f"{self._path}: not UTF-8. Save it as UTF-8 ({error}).") from error
         for number, line in enumerate(io.StringIO(text, newline=None), start=1):
             if line.strip():
                 self._add_line(number, line)

@@ -111,5 +111,6 @@ def report(registry: Registry, paths: tuple[Path, ...], format_: str, out: Path 
         with benchproof.atomic_file(out) as file:
             file.write(text.encode())
     if unfinished := [str(run.path) for run in runs if not run.report.completed]:
-        click.echo(f"Warning: not evidence until finished: {', '.join(unfinished)}", err=True)
+        warning = f"Warning: not evidence until finished: {', '.join(unfinished)}"
+        click.echo(printable(warning), err=True)
         sys.exit(1)
