@@ -157,6 +157,13 @@ def test_no_format_can_drive_a_terminal(saying, name):
     assert "[bold]" in shown.replace("\\", "")
 
 
+def test_a_locale_that_lacks_a_letter_still_gets_the_report(saying, spawn):
+    process = spawn("report", saying("café").path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    out, err = process.communicate(timeout=60)
+    assert (process.returncode, err) == (0, "")
+    assert "Note: caf\\xe9" in out
+
+
 def test_report_out_writes_a_file_but_never_a_runs_own(run, toy_cli):
     finished = run(out="run")
     assert toy_cli("report", "run", "--format", "csv", "--out", "run.csv").stdout == ""

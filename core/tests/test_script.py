@@ -78,6 +78,17 @@ def test_a_wrong_script_is_named_with_its_cause(play, content, cause):
         play(content)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (row("*", 0).replace("submit", "Submit"), "No tool is named 'Submit'"),
+        (row("*", "5"), 'value: Input should be a valid integer, got "5"'),
+    ],
+)
+def test_the_report_says_why_a_scripted_call_was_refused(play, text, cause):
+    assert cause in bp.render([play(text)])
+
+
 def test_direct_qa_answers_without_a_tool(run):
     [episode] = run("direct_qa", tasks=["t0"]).episodes()
     assert (episode.trace.answer, episode.trace.calls) == ("[DirectQA: no answer provided]", ())

@@ -182,6 +182,14 @@ class Step:
         message = f"The limit of {self.brief.limits.seconds:g} seconds was reached."
         return AgentFailure("time_limit", message)
 
+    def _nothing_delivered(self) -> AgentFailure:
+        wanted = f"accepted {self.brief.deliver_with!r}" if self.brief.deliver_with else "answer"
+        message = f"The agent finished with no {wanted}."
+        # A script cannot read replies, so its author learns of a mistake only here.
+        if refused := [call for call in self._calls if call.reply.status != "ok"]:
+            message += f" The last refusal: {refused[-1].reply.data}"
+        return AgentFailure("nothing_delivered", message)
+
 
 async def play_step(adapter: Adapter, step: Step) -> StepTrace:
     """Let an adapter play a step within its limits, and record what happened."""
@@ -208,8 +216,7 @@ async def play_step(adapter: Adapter, step: Step) -> StepTrace:
         error = step._out_of_time()
     error = ended_by or error
     if error is None and (step.brief.deliver_with or answer is None):
-        wanted = f"accepted {step.brief.deliver_with!r}" if step.brief.deliver_with else "answer"
-        error = AgentFailure("nothing_delivered", f"The agent finished with no {wanted}.")
+        error = step._nothing_delivered()
     return StepTrace(
         calls=tuple(step._calls),
         answer=answer,

@@ -1,5 +1,6 @@
 """The `benchproof` command. Until a subcommand runs, it imports little but click."""
 
+import io
 import logging
 import os
 import sys
@@ -27,6 +28,9 @@ class _Main(click.Group):
         logger = logging.getLogger("benchproof")
         if not any(isinstance(handler, _Warnings) for handler in logger.handlers):
             logger.addHandler(_Warnings(logging.WARNING))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A name that the locale cannot encode must not cost the user the report.
+            sys.stdout.reconfigure(errors="backslashreplace")
         return super().make_context(*args, **kwargs)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
