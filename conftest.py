@@ -71,3 +71,16 @@ def spawn():
     for process in started:
         with process:
             process.kill()
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Install a folder of the repository with pip, for processes that the test starts."""
+
+    def run(folder):
+        site, project = tmp_path / "site", Path(__file__).resolve().parent / folder
+        flags = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", site]
+        subprocess.run([sys.executable, "-m", "pip", "install", *flags, project], check=True)
+        monkeypatch.setenv("PYTHONPATH", str(site))
+
+    return run

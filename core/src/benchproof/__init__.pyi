@@ -51,6 +51,7 @@ from ._step import Step as Step
 from ._step import ToolSpec as ToolSpec
 from ._store import Run as Run
 from ._store import load as load
+from ._test_split import require_unlocked as require_unlocked
 from ._text import Table as Table
 from ._text import printable as printable
 from ._text import write_table as write_table

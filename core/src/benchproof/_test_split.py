@@ -14,6 +14,7 @@ _UNLOCK = "BENCHPROOF_UNLOCK_TEST"
 
 
 def require_unlocked() -> None:
+    """Raise UsageError unless the user has opened the test split. Runs check this themselves."""
     if os.environ.get(_UNLOCK) != "1":
         raise UsageError(
             "The test split is locked, so that nothing gets tuned on it. Develop on dev, and set "

@@ -1,0 +1,1 @@
+"""Fitters for benchproof. Load one by name: `Registry().load("fitters", "gp-effect")()`."""
