@@ -1,0 +1,73 @@
+"""What the harness itself costs: `python benchmarks/harness.py`."""
+
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TRIALS = 5
+FEW, MANY = 1, 101
+TASKS = 22
+# Timings without cached bytecode would measure the compiler.
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"
+}
+
+
+def run(*arguments: object) -> tuple[float, str]:
+    """Return the CPU seconds that a Python command takes, and what it writes to stderr."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stderr
+
+
+def median_seconds(*arguments: object) -> float:
+    return statistics.median(run(*arguments)[0] for _ in range(TRIALS))
+
+
+def measure_help() -> None:
+    _, log = run("-X", "importtime", "-m", "benchproof", "--help")
+    packages = {line.split("|")[-1].strip().split(".")[0] for line in log.splitlines()}
+    heavy = sorted(
+        name for name in packages if name.startswith(("numpy", "pydantic", "benchproof_"))
+    )
+    print(f"--help imports of NumPy, pydantic and plugins: {', '.join(heavy) or 'none'}")
+    print(f"--help: {median_seconds('-m', 'benchproof', '--help') * 1000:.0f} ms of CPU")
+
+
+def measure_episodes(folder: Path, submission: dict[str, object]) -> float:
+    purchases = [["0011", "0101", "0110"], ["1000", "1001", "1010"], ["1100", "0001"]]
+    calls = [{"name": "observe", "arguments": {"masks": masks}} for masks in purchases]
+    calls.append({"name": "submit", "arguments": submission})
+    script = folder / "script.jsonl"
+    script.write_text(json.dumps({"task_id": "*", "tool_calls": calls}))
+    command = [
+        "-m",
+        "benchproof",
+        "run",
+        "whatworked",
+        "--suite=four",
+        f"--adapter=script:{script}",
+    ]
+    few, many = (median_seconds(*command, f"--repeats={repeats}") for repeats in (FEW, MANY))
+    return (many - few) / ((MANY - FEW) * TASKS)
+
+
+def main() -> None:
+    measure_help()
+    table = {format(index, "04b"): index / 15 for index in range(16)}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name, submission in {"table": table, "fitter": "ridge-pair"}.items():
+            seconds = measure_episodes(Path(scratch), {name: submission})
+            print(f"Episode of four calls that submits a {name}: {seconds * 1000:.2f} ms of CPU")
+
+
+if __name__ == "__main__":
+    main()

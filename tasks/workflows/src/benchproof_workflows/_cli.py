@@ -1,0 +1,302 @@
+"""The `benchproof workflows` commands."""
+
+import contextlib
+import os
+import statistics
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import click
+import numpy as np
+
+import benchproof
+from benchproof import Registry, Table, UsageError
+from benchproof_whatworked import TruthTable, read_tables, shipped_tables
+from benchproof_workflows import _compute, _describe, _vary
+from benchproof_workflows._catalogue import find_condition, installed_conditions, unknown
+from benchproof_workflows._condition import Condition
+from benchproof_workflows._data import LocalData, gather
+from benchproof_workflows._tables import prepare_folder, write_table_file
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+Split = Literal["dev", "test"]
+
+_PATH = click.Path(path_type=Path)
+_SPLIT = click.Choice(["dev", "test"], case_sensitive=False)
+
+_ids = click.argument("ids", metavar="[ID]...", nargs=-1)
+_corpus = click.option(
+    "--corpus", type=_PATH, metavar="DIR", help="A folder of tables, instead of the shipped one."
+)
+_data = click.option(
+    "--data", type=_PATH, metavar="DIR", help="Take raw data from here, and download nothing."
+)
+_mirror = click.option(
+    "--mirror",
+    envvar="BENCHPROOF_MIRROR",
+    show_envvar=True,
+    metavar="URL",
+    help="Download URL/HOST/PATH in place of https://HOST/PATH.",
+)
+_jobs = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1),
+    default=lambda: min(8, os.cpu_count() or 1),
+    metavar="N",
+    help="Processes.  [default: the cores, up to 8]",
+)
+
+
+@click.group()
+def workflows() -> None:
+    """Run the real workflows behind the whatworked tables."""
+
+
+@workflows.command("list")
+@_corpus
+@click.option("--split", type=_SPLIT, default="dev", show_default=True)
+@click.pass_obj
+def list_conditions(registry: Registry, corpus: Path | None, split: Split) -> None:
+    """Sum up the catalogue of conditions."""
+    tables = _tables(corpus)
+    _show(_describe.summarise([tables[name] for name in _of_split(tables, split)]))
+    uncomputed = [] if corpus else sorted(installed_conditions(registry).keys() - tables.keys())
+    if uncomputed:
+        _show([f"Installed, for 'workflows replay' to compute: {', '.join(uncomputed)}."])
+
+
+@workflows.command()
+@click.argument("name", metavar="ID")
+@_corpus
+@click.pass_obj
+def describe(registry: Registry, name: str, corpus: Path | None) -> None:
+    """Show a condition's options, effects and credit."""
+    tables = _tables(corpus)
+    if name not in tables:
+        if name not in installed_conditions(registry):
+            raise unknown(name, tables)
+        raise UsageError(
+            f"There is no table of {name!r} here. Compute it with 'benchproof workflows replay "
+            f"{name} --out DIR', then add '--corpus DIR'."
+        )
+    _guard(tables, [name])
+    _show(_describe.describe(tables[name]))
+
+
+@workflows.command()
+@_ids
+@_data
+@click.option("--out", type=_PATH, metavar="DIR", help="Write each table here, as ID.json.")
+@_corpus
+@click.option("--split", type=_SPLIT, help="Every replayable table of this split.")
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(0),
+    default=1e-9,
+    show_default=True,
+    help="The largest difference that counts as agreement.",
+)
+@click.option("--no-sharing", is_flag=True, help="Run each mask from scratch.")
+@_mirror
+@_jobs
+@click.pass_obj
+def replay(
+    registry: Registry,
+    ids: Sequence[str],
+    data: Path | None,
+    out: Path | None,
+    corpus: Path | None,
+    split: Split | None,
+    tolerance: float,
+    no_sharing: bool,
+    mirror: str | None,
+    jobs: int,
+) -> None:
+    """Compute tables from raw data, and compare them with the stored ones.
+
+    Without ID, --split or --corpus, every installed condition. Exits 1 if a table differs.
+    """
+    stored, installed = _tables(corpus), installed_conditions(registry)
+    if not ids and (corpus or split):
+        unreplayable = {each.stands_in_for for each in installed.values()}
+        ids = [name for name in _of_split(stored, split or "dev") if name not in unreplayable]
+    _guard(stored, ids)
+    conditions = [
+        find_condition(name, installed, stored) for name in dict.fromkeys(ids or installed)
+    ]
+    groups = _by_source(conditions, data, mirror)
+    if out:
+        prepare_folder(out, [condition.id for condition in conditions])
+    work = [_compute.Replay(local, group, not no_sharing) for local, group in groups]
+    rows = []
+    for tables in _in_parallel(registry, _compute.replay, work, jobs):
+        for table in tables:
+            old = stored.get(table.instance)
+            if old is not None:
+                table = table.model_copy(update={"parent": old.parent, "split": old.split})
+            if out:
+                write_table_file(out, table)
+            rows.append([table.instance, table.family, *_compare(table, old, tolerance)])
+    verdicts = [verdict for _, _, verdict, _ in rows]
+    compared = len(verdicts) - verdicts.count("not stored")
+    _show([Table(["id", "family", "stored table", "largest difference"], sorted(rows), 3)])
+    _show([f"{verdicts.count('agrees')} of {compared} stored tables agree within {tolerance:g}."])
+    for condition in conditions:
+        if condition.stands_in_for and condition.id in installed:
+            _show(
+                [f"{condition.stands_in_for} cannot be replayed; {condition.id} stands in for it."]
+            )
+    if "differs" in verdicts:
+        sys.exit(1)
+
+
+def _compare(new: TruthTable, old: TruthTable | None, tolerance: float) -> tuple[str, str]:
+    if old is None:
+        return "not stored", "-"
+    if old.options != new.options:
+        return "differs", f"it has {old.options} options"
+    difference = float(np.abs(new.values - old.values).max())
+    return "agrees" if difference <= tolerance else "differs", f"{difference:.2g}"
+
+
+@workflows.command()
+@_ids
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    required=True,
+    metavar="N",
+    help="For a private set, a large number that you keep secret.",
+)
+@_data
+@click.option("--out", type=_PATH, metavar="DIR", default="varied", show_default=True)
+@click.option("--split", type=_SPLIT, default="dev", show_default=True, help="test is locked.")
+@click.option(
+    "--tries",
+    type=click.IntRange(1, 100),
+    default=12,
+    show_default=True,
+    metavar="N",
+    help="Draws of each condition, in search of one that is unlike its parent.",
+)
+@_mirror
+@_jobs
+@click.pass_obj
+def vary(
+    registry: Registry,
+    ids: Sequence[str],
+    seed: int,
+    data: Path | None,
+    out: Path,
+    split: Split,
+    tries: int,
+    mirror: str | None,
+    jobs: int,
+) -> None:
+    """Make fresh conditions, which nobody has memorised.
+
+    Each has other data, other strengths and other letters than its parent. Without ID, it varies
+    every installed condition.
+    """
+    shipped, installed = shipped_tables(), installed_conditions(registry)
+    by_parent = {each.stands_in_for or name: each for name, each in installed.items()}
+    if strangers := set(ids) - by_parent.keys() - installed.keys():
+        raise unknown(min(strangers), by_parent)
+    chosen = {name: each for name, each in by_parent.items() if not ids or {name, each.id} & {*ids}}
+    fresh_ids = [_vary.varied_id(name, seed) for name in chosen]
+    _guard(shipped, fresh_ids)
+    groups = _by_source(chosen.values(), data, mirror)
+    prepare_folder(out, fresh_ids)
+    work = [
+        _vary.Vary(local, each, shipped.get(each.stands_in_for or each.id), seed, tries, split)
+        for local, group in groups
+        for each in group
+    ]
+    results = []
+    for varied in _in_parallel(registry, _vary.vary, work, jobs):
+        write_table_file(out, varied.table)
+        results.append(varied)
+    rows = [
+        [each.table.instance, each.table.family, f"{each.recalled:.3f}", f"{each.rescaled:.3f}"]
+        for each in results
+    ]
+    recalled = _family_mean((each.table.family, each.recalled) for each in results)
+    rescaled = _family_mean((each.table.family, each.rescaled) for each in results)
+    flags = f"--corpus {out}" + (" --split test" if split == "test" else "")
+    _show(
+        [
+            Table(["id", "family", "recalled", "rescaled"], sorted(rows), 2),
+            f"An agent that recalls each parent's table recovers {recalled:.3f}, "
+            f"or {rescaled:.3f} if it is also told the best scale for it.",
+            f"Play them with 'benchproof run whatworked {flags} --adapter SPEC'.",
+        ]
+    )
+
+
+def _family_mean(values: Iterable[tuple[str, float]]) -> float:
+    by_family = defaultdict(list)
+    for family, value in values:
+        by_family[family].append(value)
+    return statistics.fmean(map(statistics.fmean, by_family.values()))
+
+
+def _tables(corpus: Path | None) -> dict[str, TruthTable]:
+    return read_tables(corpus) if corpus else shipped_tables()
+
+
+def _of_split(tables: dict[str, TruthTable], split: Split) -> list[str]:
+    names = [name for name, table in tables.items() if table.split == split]
+    if not names:
+        raise UsageError(f"There are no {split} tables here.")
+    _guard(tables, names)
+    return names
+
+
+def _guard(tables: dict[str, TruthTable], names: Iterable[str]) -> None:
+    """These commands show the truth, so they keep to the lock on the test split."""
+    if any(name in tables and tables[name].split == "test" for name in names):
+        benchproof.require_unlocked()
+
+
+def _by_source(
+    conditions: Iterable[Condition], data: Path | None, mirror: str | None
+) -> list[tuple[LocalData, list[Condition]]]:
+    groups = defaultdict(list)
+    for condition in conditions:
+        groups[id(condition.source)].append(condition)
+    found = gather([group[0].source for group in groups.values()], data, mirror)
+    # The largest first, so that no long job starts last.
+    return sorted(
+        zip(found, groups.values(), strict=True),
+        key=lambda pair: -sum(path.stat().st_size for path in pair[0].paths),
+    )
+
+
+def _in_parallel(
+    registry: Registry, function: Callable[[Item], Outcome], work: Sequence[Item], jobs: int
+) -> Iterator[Outcome]:
+    jobs = min(jobs, len(work))
+    if jobs > 1:
+        executor = registry.load("executors", "process", benchproof.Executor)(jobs)
+        outcomes = executor.map(function, work)
+    else:
+        outcomes = (function(item) for item in work)
+    bar = click.progressbar(
+        outcomes, len(work), "Running workflows", show_pos=True, file=sys.stderr
+    )
+    with contextlib.closing(outcomes), bar:
+        yield from bar
+
+
+def _show(blocks: Iterable[str | Table]) -> None:
+    for block in blocks:
+        if isinstance(block, Table):
+            benchproof.write_table(block, sys.stdout)
+            click.echo()
+        else:
+            click.echo(benchproof.printable(block))

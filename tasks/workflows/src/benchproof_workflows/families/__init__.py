@@ -1,0 +1,4 @@
+"""The built-in workflows, one a file. Agents are shown these files, and tables hold their hashes.
+
+After editing one, rebuild the shipped tables with `make corpus`.
+"""
