@@ -21,6 +21,7 @@ MAX_DEPTH = 64
 MEBIBYTE = 1 << 20
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
 _PROBLEMS_SHOWN = 5
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def parse_json(text: str | bytes) -> Json:
@@ -56,8 +57,12 @@ def _check_values(value: Json, path: tuple[str | int, ...]) -> None:
 
 def storable(value: Json) -> Json:
     """Copy a plugin's value as it will read back from the journal."""
+    if value is None or (type(value) is str and value.isascii()):
+        return value
     # Models do emit half of a surrogate pair, which UTF-8 cannot hold.
-    return parse_json(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    text = _encode(value).encode(errors="replace").decode()
+    suspect = "NaN" in text or "Infinity" in text or text.count("{") + text.count("[") > MAX_DEPTH
+    return parse_json(text) if suspect else json.loads(text)
 
 
 def digest(value: Json | bytes) -> str:

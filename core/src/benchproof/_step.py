@@ -292,7 +292,9 @@ def _read_arguments(arguments: Json) -> tuple[Json, str | None]:
         refusal = f"The arguments are longer than {MAX_ARGUMENT_CHARACTERS:,} characters."
         return storable(shorten(text, _MAX_MESSAGE_CHARACTERS)), refusal
     try:
-        return storable(parse_json(text)), None
+        parsed = parse_json(text)
+        # Only an escape or a character outside ASCII can be half of a surrogate pair.
+        return (parsed if text.isascii() and "\\u" not in text else storable(parsed)), None
     except ValueError as error:
         return storable(text), str(error)
 

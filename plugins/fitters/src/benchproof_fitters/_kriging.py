@@ -1,6 +1,7 @@
 """Kernel regression with an unknown constant mean, which both ridge and the GP are."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Kriging:
         self._centred = seen.values - self._first
         gram = kernel(self._points, self._points)
         self._row_means = gram.mean(axis=1)
-        contrasts = np.linalg.qr(np.ones((count, 1)), mode="complete").Q[:, 1:]
+        contrasts = _contrasts(count)
         eigenvalues, vectors = np.linalg.eigh(contrasts.T @ gram @ contrasts)
         round_off = count * np.finfo(float).eps * gram.max()
         self._eigenvalues = np.where(eigenvalues > 100 * round_off, eigenvalues, 0.0)
@@ -44,15 +45,17 @@ class Kriging:
         if len(self._points) < 2:
             return 0.0
         precisions = np.square(self._basis) @ (1 / (self._eigenvalues + nugget))
-        return float(np.mean(np.square(self._weights(nugget) / precisions)))
+        residuals = self._weights(nugget) / precisions
+        return float(residuals @ residuals) / len(residuals)
 
     def mean(self, configurations: Configurations, nugget: float) -> Values:
         weights = self._weights(nugget)
         constant = self._first + self._centred.mean() - self._row_means @ weights
-        parts = np.array_split(configurations, len(configurations) // _ROWS_AT_A_TIME + 1)
-        return np.concatenate(
-            [self._kernel(part, self._points) @ weights + constant for part in parts]
-        )
+        means = np.full(len(configurations), constant)
+        for start in range(0, len(means), _ROWS_AT_A_TIME):
+            rows = slice(start, start + _ROWS_AT_A_TIME)
+            means[rows] += self._kernel(configurations[rows], self._points) @ weights
+        return means
 
     def covariance(self, left: Configurations, right: Configurations, nugget: float) -> Values:
         """Return the posterior covariance, for a kernel of unit amplitude."""
@@ -75,3 +78,10 @@ class Kriging:
         with_seen = self._kernel(configurations, self._points)
         loadings = (with_seen - self._row_means) @ self._basis / np.sqrt(self._eigenvalues + nugget)
         return with_seen.mean(axis=1), loadings
+
+
+@lru_cache(maxsize=2)
+def _contrasts(count: int) -> Values:
+    """Return orthonormal columns that each sum to zero."""
+    basis: Values = np.linalg.qr(np.ones((count, 1)), mode="complete").Q[:, 1:]
+    return basis

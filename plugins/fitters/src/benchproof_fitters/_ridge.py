@@ -1,9 +1,10 @@
 """The paper's ridge regressions, on main effects or on pairs too, and their designs."""
 
 import itertools
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchproof import Fitter, Observations, Space, Surface, UsageError
 from benchproof_fitters._design import (
@@ -15,6 +16,8 @@ from benchproof_fitters._design import (
 )
 from benchproof_fitters._kriging import Kriging
 from benchproof_surface import representatives
+
+Indices = NDArray[np.intp]
 
 # Largest first, because a tie goes to the stronger penalty.
 _PENALTIES = (10.0, 1.0, 0.1, 1e-3, 1e-5)
@@ -83,20 +86,14 @@ class _Ridge(Surface):
         return kriging, _PENALTIES[first_best(-losses)]
 
     def _kernel(self, left: Configurations, right: Configurations) -> Values:
-        return self._features(left) @ self._features(right).T
+        features = self._features(left)
+        return features @ (features if right is left else self._features(right)).T
 
     def _features(self, configurations: Configurations) -> Values:
-        reduced = representatives(self._space, configurations)
-        codes = [
-            _level_codes(levels)[reduced[:, factor]]
-            for factor, levels in enumerate(self._space.shape)
-        ]
-        mains = np.hstack(codes)
-        if not self._pairs:
-            return mains
-        owner = np.repeat(np.arange(len(codes)), [code.shape[1] for code in codes])
-        first, second = np.nonzero(owner[:, None] < owner)
-        return np.hstack([mains, mains[:, first] * mains[:, second]])
+        codes, owners, first, second = _coding(self._space.shape)
+        levels = representatives(self._space, configurations)[:, owners]
+        mains: Values = codes[levels, np.arange(len(owners))]
+        return np.hstack([mains, mains[:, first] * mains[:, second]]) if self._pairs else mains
 
 
 class _RandomRidge(_Ridge):
@@ -104,11 +101,16 @@ class _RandomRidge(_Ridge):
         return random_design(self._space, self._seen.configurations, candidates, count, self._seed)
 
 
-@cache
-def _level_codes(levels: int) -> Values:
-    """Return Helmert contrasts of unit variance, a row for each level: -1 and +1 for two."""
-    steps = np.arange(1, levels)
-    rows = np.arange(levels)[:, None]
+@lru_cache(maxsize=16)
+def _coding(shape: tuple[int, ...]) -> tuple[Values, Indices, Indices, Indices]:
+    """Return each main feature's value by level, its factor, and the pairs across factors.
+
+    The features are Helmert contrasts of unit variance: -1 and +1 for two levels.
+    """
+    owners = np.repeat(np.arange(len(shape)), np.array(shape) - 1)
+    steps = np.concatenate([np.arange(1, levels) for levels in shape])
+    rows = np.arange(max(shape))[:, None]
     contrasts = np.where(rows == steps, steps, -1.0 * (rows < steps))
-    codes: Values = contrasts * np.sqrt(levels / (steps * (steps + 1)))
-    return codes
+    codes = contrasts * np.sqrt(np.array(shape)[owners] / (steps * (steps + 1)))
+    first, second = np.nonzero(owners[:, None] < owners)
+    return codes, owners, first, second

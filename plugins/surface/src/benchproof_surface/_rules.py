@@ -13,8 +13,8 @@ def representatives(space: Space, configurations: Configurations) -> Configurati
     Configurations that share a representative form a class, on which the outcome is constant.
     """
     reduced = configurations.copy()
-    rules = _numbered_rules(space)
-    changed = True
+    rules = _numbered_rules(space) if space.rules else []
+    changed = bool(rules)
     while changed:
         changed = False
         # One factor at a time: two that switch each other off must not both be reset.

@@ -41,6 +41,7 @@ def fitted_table(
     """Predict every mask, within [0, 1]. An observed class keeps its observed value."""
     cells, seen = grid(space), as_observations(observed)
     predicted = np.zeros(len(cells))
+    # With every class observed nothing is left to predict, and it may be too much to fit to.
     if len(unobserved(space, cells, seen.configurations)):
         with _one_thread():
             predicted = np.clip(fitter.fit(space, seen, seed=seed).predict(cells), 0, 1)
