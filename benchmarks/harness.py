@@ -2,37 +2,17 @@
 
 import json
 import os
-import resource
-import statistics
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-TRIALS = 5
+from _timing import cpu_seconds, median_seconds
+
 FEW, MANY = 1, 101
 TASKS = 22
-# Timings without cached bytecode would measure the compiler.
-ENVIRONMENT = {
-    name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"
-}
-
-
-def run(*arguments: object) -> tuple[float, str]:
-    """Return the CPU seconds that a Python command takes, and what it writes to stderr."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stderr
-
-
-def median_seconds(*arguments: object) -> float:
-    return statistics.median(run(*arguments)[0] for _ in range(TRIALS))
 
 
 def measure_help() -> None:
-    _, log = run("-X", "importtime", "-m", "benchproof", "--help")
+    _, log = cpu_seconds("-X", "importtime", "-m", "benchproof", "--help")
     packages = {line.split("|")[-1].strip().split(".")[0] for line in log.splitlines()}
     heavy = sorted(
         name for name in packages if name.startswith(("numpy", "pydantic", "benchproof_"))

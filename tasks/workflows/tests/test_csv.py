@@ -40,8 +40,11 @@ def save(content):
         CLEAN.replace("id,", "ID,").replace("grade", "Grade").replace("5,good\n", "5,Good\n"),
         CLEAN.replace("20.5", '"20,5"').replace("-1.25", '"-1,25"').replace("1250.0", "1250"),
         "".join(f"{row or ''},{line}\n" for row, line in enumerate(CLEAN.splitlines())),
+        CLEAN.replace("1250.0", '"1,250"'),
+        SEMICOLONS.replace("1250,0", "1.250"),
+        SEMICOLONS.replace("1250,0", "1\N{NO-BREAK SPACE}250,0"),
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_every_spelling_gives_the_same_samples(content):
     samples = read_samples(save(content), "grade", ignored=["id"])
@@ -61,13 +64,14 @@ def test_every_spelling_gives_the_same_samples(content):
             CLEAN.replace("-1.25", "NaN"),
             "line 3, column 'température': 'NaN' is not a plain number",
         ),
-        (CLEAN.replace("1250.0", '"1,250"'), "may mark decimals or thousands"),
-        (SEMICOLONS.replace("1250,0", "1.250"), "line 4, column 'température': '1.250'"),
+        ('id,x,grade\n1,"1,250",a\n2,7,b', "may mark decimals or thousands"),
+        (SEMICOLONS.replace("1250,0", "12.5"), "Earlier numbers mark their decimals with ','"),
+        (CLEAN + "Total,1269.25,12,good", "line 5: this row sums up the others"),
         (CLEAN.replace("20.5", "20,5"), "line 2: more cells than the header"),
         (CLEAN.replace(",poor", ""), "line 3, column 'grade': it is blank"),
         (CLEAN.replace("good", "1.5").replace("poor", "n/a"), "rest of this column is numbers"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(UsageError, match=r"data\.csv") as raised:

@@ -3,7 +3,7 @@
 import csv
 import io
 import itertools
-import re
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchproof import UsageError, read_bytes
+from benchproof_workflows._numbers import decimal_mark, parse_number
 from benchproof_workflows._samples import Samples
 
 _MAX_MEBIBYTES = 256
 # The comma last: in a single column, a comma belongs to a number.
 _DELIMITERS = "\t;|,"
 _LINES_ABOVE_HEADER = 50
-_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 
 def read_samples(path: Path, target: str, ignored: Sequence[str] = ()) -> Samples:
@@ -71,7 +71,8 @@ class _Sheet:
             if any(cells[len(self._header) :]):
                 raise UsageError(f"{path}, line {line}: more cells than the header has names.")
             cells += [""] * (len(self._header) - len(cells))
-        self._decimal_commas = self._has_decimal_commas()
+        self._refuse_a_row_of_totals()
+        self._mark = decimal_mark(cell for _, cells in self._rows for cell in cells)
 
     def _find_header(self, column: str) -> tuple[str, int, list[str]]:
         found = [
@@ -92,13 +93,12 @@ class _Sheet:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
 
-    def _has_decimal_commas(self) -> bool:
-        """Say whether some number has a comma that cannot be separating thousands."""
-        return any(
-            "," in cell and _DECIMAL_COMMA.fullmatch(cell) and not _THOUSANDS.fullmatch(cell)
-            for _, cells in self._rows
-            for cell in cells
-        )
+    def _refuse_a_row_of_totals(self) -> None:
+        labels = [_fold(cells[0]).rstrip(":") in _SUMMARY_LABELS for _, cells in self._rows]
+        if labels[-1] and not labels[0] and sum(labels) <= 2:
+            raise UsageError(
+                f"{self._path}, line {self._rows[-1][0]}: this row sums up the others. Delete it."
+            )
 
     def position(self, name: str) -> int:
         matches = [place for place, title in enumerate(self._header) if _fold(title) == _fold(name)]
@@ -117,10 +117,12 @@ class _Sheet:
         values = np.empty(len(self._rows))
         for row, (line, cells) in enumerate(self._rows):
             cell = cells[position]
-            values[row] = self._number(cell)
-            if np.isfinite(values[row]) or (blanks and not cell):
+            values[row] = parse_number(cell, self._mark)
+            if math.isfinite(values[row]) or (blanks and not cell):
                 continue
-            if _THOUSANDS.fullmatch(cell):
+            if decimal_mark([cell]):
+                advice = f"Earlier numbers mark their decimals with {self._mark!r}."
+            elif math.isfinite(parse_number(cell, ",")):
                 advice = "Its comma may mark decimals or thousands: save numbers without grouping."
             fault = f"{cell[:40]!r} is not a plain number. {advice}" if cell else "it is blank."
             raise UsageError(f"{self._where(line, position)}: {fault}".rstrip())
@@ -132,18 +134,9 @@ class _Sheet:
         if "" in cells:
             line = self._rows[cells.index("")][0]
             raise UsageError(f"{self._where(line, position)}: it is blank.")
-        if 2 * sum(np.isfinite(self._number(cell)) for cell in cells) > len(cells):
+        if 2 * sum(math.isfinite(parse_number(cell, self._mark)) for cell in cells) > len(cells):
             return self.numbers(position, "The rest of this column is numbers.")
         return np.array([_fold(cell) for cell in cells])
-
-    def _number(self, cell: str) -> float:
-        if self._decimal_commas:
-            # Beside decimal commas, a point would be separating thousands.
-            cell = "" if "." in cell else cell.replace(",", ".")
-        try:
-            return float(cell.replace("\N{MINUS SIGN}", "-"))
-        except ValueError:
-            return np.nan
 
     def _where(self, line: int, position: int) -> str:
         return f"{self._path}, line {line}, column {self._header[position]!r}"
