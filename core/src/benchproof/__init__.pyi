@@ -5,6 +5,9 @@ from ._api import rescore as rescore
 from ._api import resume as resume
 from ._api import run as run
 from ._api import validate as validate
+from ._cli.family_flags import FamilyCommand as FamilyCommand
+from ._cli.flags import run_flags as run_flags
+from ._cli.progress import progress as progress
 from ._errors import AgentFailure as AgentFailure
 from ._errors import BenchproofError as BenchproofError
 from ._errors import InfrastructureError as InfrastructureError

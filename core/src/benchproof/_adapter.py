@@ -30,6 +30,9 @@ class Adapter(ABC):
     cpu_bound: ClassVar[bool] = False
     """If true, `--jobs` means processes, and not episodes that overlap in this one."""
 
+    knows_cost: bool = False
+    """Whether what it passes to `step.spend` has a cost, which `--max-cost` needs."""
+
     def __init__(self, argument: str, options: Any, registry: "Registry") -> None:
         """Take what follows the colon in the spec ("" if nothing) and an instance of `Options`.
 

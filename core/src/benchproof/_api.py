@@ -1,50 +1,40 @@
 """What the command line does, as functions."""
 
 import io
-import logging
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, TextIO
-
-from pydantic import Field, ValidationError
+from typing import TextIO
 
 from benchproof import _planning
 from benchproof._errors import UsageError
 from benchproof._events import Events
-from benchproof._json import Json, explain
-from benchproof._manifest import Identity, Manifest, Parent
+from benchproof._json import Json
+from benchproof._manifest import Manifest, Parent
 from benchproof._pins import describe_changes
-from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, prepare
-from benchproof._records import Check, Limits, Record, Split, Task
+from benchproof._planning import Settings, check_settings, plan
+from benchproof._plugins import Corpus, ProfileSource, blaming, prepare
+from benchproof._records import Check, Limits, Split, Task
 from benchproof._registry import Registry, for_one_run
 from benchproof._reporter import Reporter
 from benchproof._runner import execute, needs_work
+from benchproof._spending import require_prices
 from benchproof._stats import IntervalMethod
-from benchproof._store import Run, Store, index_journal, load, locked, require_run, require_vacant
+from benchproof._store import (
+    Run,
+    Store,
+    index_journal,
+    is_run,
+    load,
+    locked,
+    require_run,
+    require_vacant,
+)
 from benchproof._test_split import require_unlocked_for
 from benchproof._worker import Cast
 
 PathLike = str | os.PathLike[str]
-_logger = logging.getLogger("benchproof")
-
-
-class _Settings(Record):
-    split: Split | None = None
-    tasks: Sequence[str] = ()
-    judges: Sequence[str] = ()
-    repeats: Annotated[int, Field(ge=1)] = 1
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    jobs: Annotated[int, Field(ge=1, le=1024)] = 1
-    interval: IntervalMethod | None = None
-
-
-def _check(**settings: object) -> _Settings:
-    try:
-        return _Settings.model_validate(settings)
-    except ValidationError as error:
-        raise UsageError(explain(error)) from error
 
 
 def run(
@@ -62,77 +52,75 @@ def run(
     limits: Limits | None = None,
     interval: IntervalMethod = "auto",
     jobs: int = 1,
+    max_cost: float | None = None,
     out: PathLike | None = None,
+    resume: bool = False,
     registry: Registry | None = None,
     listeners: Iterable[object] = (),
 ) -> Run:
     """Play a family's tasks with an adapter, and store the run in `out` or under `./runs`.
 
     `options` are the family's. `split` defaults to that of the named `tasks`, or else to dev.
+    No episode starts once `max_cost` dollars are spent. With `resume`, a run that the same
+    arguments left in `out` is finished.
     """
-    _check(split=split, tasks=tasks, judges=judges, interval=interval)
-    numbers = _check(repeats=repeats, seed=seed, jobs=jobs)
-    repeats, seed, jobs = numbers.repeats, numbers.seed, numbers.jobs
-    if out is not None:
+    pace = check_settings(jobs=jobs, max_cost=max_cost)
+    resuming = resume and out is not None and is_run(Path(out))
+    if out is not None and not resuming:
         require_vacant(Path(out))
     registry = for_one_run(registry)
-    corpus = Corpus(registry, family, options or {})
-    selected = _planning.select_tasks(corpus, split, tasks)
-    agent, player = build_adapter(registry, adapter, adapter_options or {})
-    selected, notes = _planning.agree_on_scope(registry, corpus, agent, adapter, selected)
-    if len(selected) * repeats > _planning.MAX_EPISODES:
-        raise UsageError(f"A run holds at most {_planning.MAX_EPISODES:,} episodes.")
-    judge_adapters, pinned_judges = _planning.build_judges(registry, judges)
-    scoring = _planning.profile_fields(
-        registry, profile or corpus.default_profile, family, corpus.metrics, selected
-    )
-    manifest = Manifest(
-        identity=Identity(
-            family=family,
-            version=corpus.version,
-            profile=scoring["profile"].name,
-            split=selected[0].split,
-            adapter=adapter,
-            model=player.provenance.model,
-        ),
-        options=corpus.options,
-        adapter=player,
-        judges=pinned_judges,
-        seed=seed,
+    manifest, cast = plan(
+        registry,
+        family,
+        adapter,
+        options=options,
+        adapter_options=adapter_options,
+        split=split,
+        tasks=tasks,
+        profile=profile,
+        judges=judges,
         repeats=repeats,
-        limits=limits or Limits(),
+        seed=seed,
+        limits=limits,
         interval=interval,
-        metrics=corpus.metrics,
-        notes=tuple(notes),
-        tasks=tuple(selected),
-        **scoring,
-        **_planning.origin_fields(registry),
     )
-    for note in notes:
-        _logger.warning("%s", note)
-    return _start(manifest, out, Cast(corpus, agent, judge_adapters), registry, listeners, jobs)
+    require_prices(cast, pace.max_cost)
+    if out is None or not resuming:
+        return _start(manifest, out, cast, registry, listeners, pace)
+    with locked(Path(out)):
+        store = Store(Path(out))
+        _planning.require_same_plan(store.manifest, manifest)
+        return _finished(store) or _execute(store, cast, registry, listeners, pace)
 
 
 def resume(
     path: PathLike,
     *,
     jobs: int = 1,
+    max_cost: float | None = None,
     registry: Registry | None = None,
     listeners: Iterable[object] = (),
 ) -> Run:
     """Finish a run: play what is missing, and retry what ended in an infrastructure error."""
-    jobs = _check(jobs=jobs).jobs
+    pace = check_settings(jobs=jobs, max_cost=max_cost)
     path = Path(path)
     require_run(path)
     registry = for_one_run(registry)
     with locked(path):
         store = Store(path)
         require_unlocked_for(store.manifest.tasks)
-        if not needs_work(store) and (finished := store.finished_report()):
-            store.tidy(completed=True)
-            return Run(path, finished)
+        if finished := _finished(store):
+            return finished
         cast = _planning.rebuild(registry, store.manifest)
-        return execute(store, cast, registry, Events(registry, listeners), jobs)
+        require_prices(cast, pace.max_cost)
+        return _execute(store, cast, registry, listeners, pace)
+
+
+def _finished(store: Store) -> Run | None:
+    if needs_work(store) or (report := store.finished_report()) is None:
+        return None
+    store.tidy(completed=True)
+    return Run(store.path, report)
 
 
 def rescore(
@@ -154,7 +142,7 @@ def rescore(
     family measures the traces again, and its tasks must be unchanged; `options` can say where
     its corpus has moved to.
     """
-    jobs = _check(judges=judges, jobs=jobs, interval=interval).jobs
+    pace = check_settings(judges=judges, jobs=jobs, interval=interval)
     parent = parent if isinstance(parent, Run) else load(parent)
     old = parent.manifest
     if not parent.report.completed or parent.report.journal_digest is None:
@@ -172,7 +160,7 @@ def rescore(
         now = old.model_copy(update={"tasks": _planning.current_tasks(cast.corpus, old)})
         if changes := describe_changes(old, now):
             raise UsageError(f"These traces were played on other tasks: {changes}.")
-        prepare(registry, cast.corpus, None, "", old.tasks)
+        prepare(registry, cast.corpus, None, old.adapter.spec, old.tasks)
         identity = identity.model_copy(update={"version": cast.corpus.version})
         changed |= {"options": cast.corpus.options, "metrics": cast.corpus.metrics}
     if judges:
@@ -194,7 +182,7 @@ def rescore(
         remeasured=cast.corpus is not None,
         rejudged=bool(judges),
     )
-    return _start(old.model_copy(update=changed), out, cast, registry, listeners, jobs)
+    return _start(old.model_copy(update=changed), out, cast, registry, listeners, pace)
 
 
 def _start(
@@ -203,14 +191,21 @@ def _start(
     cast: Cast,
     registry: Registry,
     listeners: Iterable[object],
-    jobs: int,
+    pace: Settings,
 ) -> Run:
     if out is None:
         name = re.sub(r"\W+", "-", f"{manifest.identity.family} {manifest.identity.adapter}")
         out = Path("runs", f"{manifest.created:%Y%m%d-%H%M%S}-{name[:60]}-{manifest.id[:4]}")
     events = Events(registry, listeners)
     with locked(Path(out)):
-        return execute(Store.create(Path(out), manifest), cast, registry, events, jobs)
+        store = Store.create(Path(out), manifest)
+        return execute(store, cast, registry, events, pace.jobs, pace.max_cost)
+
+
+def _execute(
+    store: Store, cast: Cast, registry: Registry, listeners: Iterable[object], pace: Settings
+) -> Run:
+    return execute(store, cast, registry, Events(registry, listeners), pace.jobs, pace.max_cost)
 
 
 def render(

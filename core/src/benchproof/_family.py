@@ -74,8 +74,11 @@ class TaskFamily(ABC):
     def tasks(self) -> Iterable[Task]:
         """List the tasks of both splits. Raise UsageError for a corpus that cannot be read."""
 
-    def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
-        """Accept the selected tasks, or raise UsageError. Return caveats for every report."""
+    def prepare(self, tasks: Sequence[Task], adapter: str) -> Iterable[str]:
+        """Accept the selected tasks, or raise UsageError. Return caveats for every report.
+
+        `adapter` is the player's name, by which to leave out caveats that do not apply to it.
+        """
         return ()
 
     @abstractmethod

@@ -128,7 +128,8 @@ class Report(Record):
     """The score of each member of the profile's outermost level."""
     metrics: dict[str, Summary]
     usage: Usage | None
-    """Over all attempts."""
+    """The agent's, over all attempts."""
+    judge_usage: Usage | None = None
     timings: dict[str, float]
     test_split_runs: int | None
     """How many runs this machine has made on this family's test split. None on dev."""

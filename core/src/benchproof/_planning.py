@@ -4,23 +4,103 @@ import difflib
 import logging
 import platform
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import Field, ValidationError
 
 from benchproof._adapter import Adapter
 from benchproof._errors import UsageError
-from benchproof._json import Json, digest
-from benchproof._manifest import Manifest, Player
+from benchproof._json import Json, digest, explain
+from benchproof._manifest import Identity, Manifest, Player
 from benchproof._pins import describe_changes
 from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile, prepare
-from benchproof._records import Split, Task
+from benchproof._records import Limits, Record, Split, Task
 from benchproof._registry import Registry, versions_used
+from benchproof._stats import IntervalMethod
 from benchproof._summary import group_of
 from benchproof._test_split import require_unlocked, require_unlocked_for
 from benchproof._worker import Cast
 
 MAX_EPISODES = 1_000_000
 _logger = logging.getLogger("benchproof")
+
+
+class Settings(Record):
+    """The arguments of a run that a program could get wrong."""
+
+    split: Split | None = None
+    tasks: Sequence[str] = ()
+    judges: Sequence[str] = ()
+    repeats: Annotated[int, Field(ge=1)] = 1
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    jobs: Annotated[int, Field(ge=1, le=1024)] = 1
+    max_cost: Annotated[float, Field(gt=0)] | None = None
+    interval: IntervalMethod | None = None
+
+
+def check_settings(**settings: object) -> Settings:
+    try:
+        return Settings.model_validate(settings)
+    except ValidationError as error:
+        raise UsageError(explain(error)) from error
+
+
+def plan(
+    registry: Registry,
+    family: str,
+    adapter: str,
+    *,
+    options: Mapping[str, Json] | None,
+    adapter_options: Mapping[str, Json] | None,
+    split: Split | None,
+    tasks: Sequence[str],
+    profile: ProfileSource | None,
+    judges: Sequence[str],
+    repeats: int,
+    seed: int,
+    limits: Limits | None,
+    interval: IntervalMethod,
+) -> tuple[Manifest, Cast]:
+    check_settings(split=split, tasks=tasks, judges=judges, interval=interval)
+    numbers = check_settings(repeats=repeats, seed=seed)
+    repeats, seed = numbers.repeats, numbers.seed
+    corpus = Corpus(registry, family, options or {})
+    selected = select_tasks(corpus, split, tasks)
+    agent, player = build_adapter(registry, adapter, adapter_options or {})
+    selected, notes = agree_on_scope(registry, corpus, agent, adapter, selected)
+    if len(selected) * repeats > MAX_EPISODES:
+        raise UsageError(f"A run holds at most {MAX_EPISODES:,} episodes.")
+    judge_adapters, pinned_judges = build_judges(registry, judges)
+    scoring = profile_fields(
+        registry, profile or corpus.default_profile, family, corpus.metrics, selected
+    )
+    manifest = Manifest(
+        identity=Identity(
+            family=family,
+            version=corpus.version,
+            profile=scoring["profile"].name,
+            split=selected[0].split,
+            adapter=adapter,
+            model=player.provenance.model,
+        ),
+        options=corpus.options,
+        adapter=player,
+        judges=pinned_judges,
+        seed=seed,
+        repeats=repeats,
+        limits=limits or Limits(),
+        interval=interval,
+        metrics=corpus.metrics,
+        notes=tuple(notes),
+        tasks=tuple(selected),
+        **scoring,
+        **origin_fields(registry),
+    )
+    for note in notes:
+        _logger.warning("%s", note)
+    return manifest, Cast(corpus, agent, judge_adapters)
 
 
 def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> list[Task]:
@@ -147,14 +227,20 @@ def rebuild(registry: Registry, manifest: Manifest) -> Cast:
         now["profile"], _ = load_profile(registry, manifest.profile_source)
     plugins, libraries = versions_used(registry)
     now["plugins"] = {name: plugins.get(name, was) for name, was in manifest.plugins.items()}
-    if changes := describe_changes(manifest, manifest.model_copy(update=now)):
-        raise UsageError(
-            f"Cannot resume, as old and new scores would be mixed: {changes}. "
-            "Undo that, or start a new run."
-        )
+    require_same_plan(manifest, manifest.model_copy(update=now))
     for name, was in manifest.libraries.items():
         if libraries.get(name, was) != was:
             _logger.warning("The run began with %s %s; this is %s.", name, was, libraries[name])
     if cast.corpus is not None:
         prepare(registry, cast.corpus, cast.adapter, manifest.adapter.spec, manifest.tasks)
     return cast
+
+
+def require_same_plan(stored: Manifest, now: Manifest) -> None:
+    circumstances = ("id", "created", "platform", "libraries", "notes")
+    now = now.model_copy(update={name: getattr(stored, name) for name in circumstances})
+    if changes := describe_changes(stored, now):
+        raise UsageError(
+            f"Cannot resume, as old and new scores would be mixed: {changes}. "
+            "Undo that, or start a new run."
+        )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,6 +16,7 @@ from benchproof._manifest import Player
 from benchproof._profile import ScoringProfile
 from benchproof._records import Task
 from benchproof._registry import Registry, broken
+from benchproof._secrets import redact, secrets
 
 ProfileSource = str | os.PathLike[str] | ScoringProfile
 
@@ -65,6 +66,12 @@ def build_adapter(
         if provenance.argument is not None:
             spec = f"{name}:{provenance.argument}"
         player = Player(spec=spec, options=_dump_options(parsed), provenance=provenance)
+        pinned = player.model_dump(mode="json")
+        if redact(pinned, secrets()) != pinned:
+            raise UsageError(
+                f"The adapter {name!r} was given a key, and its argument and options are stored. "
+                "Let it read the key from the environment."
+            )
         # As it will read back from the manifest, so that a resume compares like with like.
         return adapter, Player.model_validate_json(player.model_dump_json())
 
@@ -73,22 +80,32 @@ def prepare(
     registry: Registry, corpus: Corpus, adapter: Adapter | None, spec: str, tasks: Sequence[Task]
 ) -> list[str]:
     """Tell new instances the run's tasks, and collect their caveats."""
-    with blaming(registry, "adapters", spec.partition(":")[0]):
+    name = spec.partition(":")[0]
+    with blaming(registry, "adapters", name):
         notes = list(adapter.prepare(tasks) or ()) if adapter else []
     with blaming(registry, "families", corpus.name):
-        return [*notes, *(corpus.family.prepare(tasks) or ())]
+        return [*notes, *(corpus.family.prepare(tasks, name) or ())]
 
 
 def _parse_options(model: type[BaseModel], given: Mapping[str, Json], owner: str) -> BaseModel:
     if unknown := sorted(given.keys() - model.model_fields.keys()):
         known = ", ".join(model.model_fields) or "none"
         raise UsageError(f"The {owner} has no option {unknown[0]!r}. Its options: {known}.")
+    # On the command line, a list of one is a single -o.
+    given = {
+        name: [value] if isinstance(value, str) and _is_a_list(model, name) else value
+        for name, value in given.items()
+    }
     try:
         options = model.model_validate(given)
     except ValidationError as error:
         raise UsageError(f"Wrong option for the {owner}: {explain(error)}") from error
     # A run must resume from any folder.
     return options.model_copy(update={name: _absolute(value) for name, value in options})
+
+
+def _is_a_list(model: type[BaseModel], option: str) -> bool:
+    return get_origin(model.model_fields[option].annotation) in (list, tuple, set, frozenset)
 
 
 def _absolute(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import contextlib
+import itertools
 import json
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator, Sequence
@@ -13,6 +14,7 @@ from benchproof._events import Events
 from benchproof._executor import Executor
 from benchproof._records import Episode, Task
 from benchproof._registry import Registry, for_one_run
+from benchproof._spending import Spending
 from benchproof._store import Run, Store, index_journal, load
 from benchproof._summary import summarise
 from benchproof._test_split import record_use
@@ -21,21 +23,28 @@ from benchproof._worker import Assignment, Cast, Job, Worker, work_elsewhere
 Batch = list[tuple[Task, int]]
 
 
-def execute(store: Store, cast: Cast, registry: Registry, events: Events, jobs: int) -> Run:
+def execute(
+    store: Store, cast: Cast, registry: Registry, events: Events, jobs: int, max_cost: float | None
+) -> Run:
     """Finish a locked run and write its report."""
     manifest = store.manifest
     test_split_runs = record_use(manifest)
     batches = _unfinished(store)
+    spending = Spending(store.tally, max_cost)
     work = _jobs(store, batches, _parent_episodes(store))
+    work = itertools.takewhile(lambda _: spending.allows_more(), work)
+    pending = sum(len(batch) for batch in batches)
 
     def deliver(episode: Episode) -> None:
+        nonlocal pending
         store.append(episode)
+        pending -= 1
+        spending.add(episode.usage, *(verdict.step.usage for verdict in episode.trace.verdicts))
         events.fire("episode_finished", episode=episode)
 
     try:
         store.begin()
         with contextlib.closing(store.journal):
-            pending = sum(len(batch) for batch in batches)
             events.fire("run_started", manifest=manifest, path=store.path, pending=pending)
             jobs = min(jobs, len(batches))
             if jobs > 1 and cast.adapter is not None and cast.adapter.cpu_bound:
@@ -43,7 +52,9 @@ def execute(store: Store, cast: Cast, registry: Registry, events: Events, jobs: 
             else:
                 worker = Worker(manifest, store.manifest_digest, cast)
                 _wait_for(_work_here(worker, work, deliver, jobs))
-        if len(store.tally.results) < len(manifest.tasks) * manifest.repeats:
+        if pending and not spending.allows_more():
+            raise spending.refusal()
+        if pending:
             raise BenchproofError("A plugin stopped the work before every episode was finished.")
         report = summarise(
             manifest,

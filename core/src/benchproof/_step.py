@@ -18,9 +18,11 @@ from benchproof._errors import AgentFailure, BenchproofError, EpisodeError, Infr
 from benchproof._family import Environment
 from benchproof._json import MEBIBYTE, Json, explain, parse_json, shorten, storable
 from benchproof._records import Brief, Call, Failure, Record, Reply, StepTrace, Usage
+from benchproof._secrets import redact, secrets
 
 MAX_ARGUMENT_CHARACTERS = 8 * MEBIBYTE
 _MAX_MESSAGE_CHARACTERS = 4000
+_SECONDS_TO_SPARE = 120
 
 
 class ToolSpec(Record):
@@ -90,6 +92,18 @@ class Step:
         if deadline is None:
             return self._seconds_at_pause
         return max(0.0, deadline - self._loop.time())
+
+    @property
+    def prompt(self) -> str:
+        """The brief's text with its limits: what to show a model."""
+        return prompt_of(self.brief, has_tools=bool(self._environment.tools))
+
+    def reply_text(self, reply: Reply) -> str:
+        """Write a reply for a model, as JSON with the time that is left."""
+        shown = {"status": reply.status, "data": reply.data}
+        if (seconds := self.seconds_left) is not None:
+            shown["seconds_left"] = int(seconds)
+        return json.dumps(shown, ensure_ascii=False)
 
     async def call(self, name: str, arguments: Json = None) -> Reply:
         """Call a tool with a mapping, or with the JSON text that a model wrote.
@@ -191,6 +205,19 @@ class Step:
         return AgentFailure("nothing_delivered", message)
 
 
+def prompt_of(brief: Brief, *, has_tools: bool) -> str:
+    seconds, calls = brief.limits.seconds, brief.limits.calls
+    limits = []
+    if has_tools and seconds is not None:
+        limits.append(
+            f"You have {seconds:g} seconds, thinking included. Each tool reply shows the time "
+            f"left. Aim to finish {min(seconds / 10, _SECONDS_TO_SPARE):g} seconds early."
+        )
+    if has_tools and calls is not None:
+        limits.append(f"You may make at most {calls} tool calls.")
+    return "\n\n".join([brief.text, " ".join(limits)]) if limits else brief.text
+
+
 async def play_step(adapter: Adapter, step: Step) -> StepTrace:
     """Let an adapter play a step within its limits, and record what happened."""
     answer: Json = None
@@ -249,6 +276,8 @@ def as_failure(error: Exception, kind: str) -> Failure:
     message = f"{type(error).__name__}: {error}"
     if isinstance(error, EpisodeError):
         kind, message = error.kind, error.message
+    # Before it is shortened, which could leave the front of a key.
+    message = redact(message, secrets())
     return Failure(
         status="agent_failure" if isinstance(error, AgentFailure) else "infrastructure_error",
         kind=kind,

@@ -69,8 +69,12 @@ def _read_report(path: Path) -> Report:
     return parse_stored(read_bytes(path, max_mebibytes=_MAX_MEBIBYTES), Report, path)
 
 
+def is_run(path: Path) -> bool:
+    return (path / MANIFEST).is_file()
+
+
 def require_run(path: Path) -> None:
-    if not (path / MANIFEST).is_file():
+    if not is_run(path):
         raise UsageError(f"{path} is not a run: it has no {MANIFEST}.")
 
 

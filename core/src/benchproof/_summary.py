@@ -3,7 +3,7 @@
 import json
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from benchproof._manifest import Manifest, Report, Score, Summary
 from benchproof._records import Episode, Result, Task, Usage
@@ -13,25 +13,36 @@ Key = tuple[str, int]
 Lineage = tuple[str, ...]
 
 
+def total(usages: Iterable[Usage | None]) -> Usage | None:
+    known = [usage for usage in usages if usage is not None]
+    return sum(known[1:], known[0]) if known else None
+
+
 class Tally:
     """What a report needs of a journal, without its traces. The last attempt counts."""
 
     def __init__(self) -> None:
         self.results: dict[Key, Result] = {}
         self._usages: dict[tuple[Key, int], Usage] = {}
+        self._judge_usages: dict[Key, Usage] = {}
         self.timings: defaultdict[str, float] = defaultdict(float)
 
     @property
     def usage(self) -> Usage | None:
         # In a fixed order, as a sum of costs depends on it in its last digit.
-        usages = [usage for _, usage in sorted(self._usages.items())]
-        return sum(usages[1:], usages[0]) if usages else None
+        return total(usage for _, usage in sorted(self._usages.items()))
+
+    @property
+    def judge_usage(self) -> Usage | None:
+        return total(usage for _, usage in sorted(self._judge_usages.items()))
 
     def add(self, episode: Episode) -> None:
         key = (episode.task, episode.repeat)
         self.results[key] = Result(**{name: getattr(episode, name) for name in Result.model_fields})
         if episode.usage is not None:
             self._usages[key, episode.attempt] = episode.usage
+        if judging := total(verdict.step.usage for verdict in episode.trace.verdicts):
+            self._judge_usages[key] = judging
         self.timings["episodes"] += episode.seconds
         for step in episode.trace.steps:
             for name, seconds in step.timings.items():
@@ -71,6 +82,7 @@ def summarise(
         groups=levels.groups(averaged),
         metrics=levels.metrics(averaged),
         usage=tally.usage,
+        judge_usage=tally.judge_usage,
         timings={name: round(seconds, 6) for name, seconds in sorted(tally.timings.items())},
         test_split_runs=test_split_runs,
         episodes=results,

@@ -22,6 +22,7 @@ from benchproof._records import (
     Brief,
     Episode,
     Failure,
+    Limits,
     Metrics,
     StepTrace,
     Task,
@@ -30,6 +31,7 @@ from benchproof._records import (
     Verdict,
 )
 from benchproof._registry import Registry
+from benchproof._secrets import redact, secrets
 from benchproof._step import Place, Step, as_failure, contained, play_step
 
 _METRICS = TypeAdapter(Metrics)
@@ -74,14 +76,22 @@ def derive_seed(run_seed: int, task_id: str, repeat: int) -> int:
     return int.from_bytes(hashed[:4]) >> 1
 
 
+def limited(brief: Brief, limits: Limits) -> Brief:
+    """Put a run's limits in place of a brief's own."""
+    if limits.seconds is None and limits.calls is None:
+        return brief
+    given = limits.model_dump(exclude_none=True)
+    return brief.model_copy(update={"limits": brief.limits.model_copy(update=given)})
+
+
 class Worker:
     """Turns jobs into episodes. It writes nothing and fires no events."""
 
     def __init__(self, manifest: Manifest, manifest_digest: str, cast: Cast) -> None:
         self._manifest = manifest
         self._manifest_digest = manifest_digest
-        self._limits = manifest.limits.model_dump(exclude_none=True)
         self._family = cast.corpus.family if cast.corpus else None
+        self._secrets = secrets()
         self.cast = cast
 
     async def work(self, jobs: Sequence[Job], deliver: Callable[[Episode], None]) -> None:
@@ -149,8 +159,8 @@ class Worker:
         try:
             with contained(), closing(family.open(task, place.seed)) as environment:
                 for index, brief in enumerate(environment.briefs):
-                    step = Step(environment, self._limited(brief), place, index)
-                    steps.append(await play_step(player, step))
+                    step = Step(environment, limited(brief, self._manifest.limits), place, index)
+                    steps.append(self._redacted(await play_step(player, step)))
                     if steps[-1].failure:
                         break
         except BenchproofError:
@@ -159,10 +169,15 @@ class Worker:
             steps.append(StepTrace(failure=as_failure(error, "environment_error")))
         return Trace(steps=tuple(steps))
 
-    def _limited(self, brief: Brief) -> Brief:
-        if not self._limits:
-            return brief
-        return brief.model_copy(update={"limits": brief.limits.model_copy(update=self._limits)})
+    def _redacted(self, step: StepTrace) -> StepTrace:
+        if self._secrets:
+            text = step.model_dump_json()
+            if any(json.dumps(each, ensure_ascii=False)[1:-1] in text for each in self._secrets):
+                fields = {
+                    name: redact(value, self._secrets) for name, value in json.loads(text).items()
+                }
+                return StepTrace.model_validate(fields)
+        return step
 
     async def _assess(
         self, family: TaskFamily, task: Task, trace: Trace, place: Place
@@ -209,7 +224,7 @@ class Worker:
                         "name a judge with --judge SPEC."
                     )
                 step = Step(Environment([brief]), brief, place, index)
-                played = await play_step(self.cast.judges[number], step)
+                played = self._redacted(await play_step(self.cast.judges[number], step))
                 verdicts.append(
                     Verdict(question=name, question_digest=asked, judge=pinned.spec, step=played)
                 )

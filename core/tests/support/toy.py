@@ -50,7 +50,7 @@ class Family(bp.TaskFamily):
         ]
         return tasks if self.options.order == "up" else tasks[::-1]
 
-    def prepare(self, tasks):
+    def prepare(self, tasks, adapter):
         self.scope = len(tasks)
         return ()
 

@@ -33,6 +33,8 @@ def _one_run(run: Run) -> Iterator[Block]:
     yield f"Episodes: {_counts(report)}"
     if report.usage:
         yield f"Usage: {_usage(report.usage)}"
+    if report.judge_usage:
+        yield f"Judges: {_usage(report.judge_usage)}"
     yield from _caveats(run)
     yield f"Run: {run.path}"
 

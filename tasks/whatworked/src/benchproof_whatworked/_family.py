@@ -107,7 +107,7 @@ class WhatWorked(TaskFamily):
                 labels={"options": str(table.options), "suite": suite or "none"},
             )
 
-    def prepare(self, tasks: Sequence[Task]) -> Iterator[str]:
+    def prepare(self, tasks: Sequence[Task], adapter: str) -> Iterator[str]:
         tables = [self._tables[task.id] for task in tasks]
         for table in tables:
             if self._budget(table) > _most_credits(table):

@@ -1,0 +1,33 @@
+"""`run --dry-run`: what a run would do, with nothing played or stored."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from benchproof._planning import plan
+from benchproof._plugins import blaming
+from benchproof._registry import Registry
+from benchproof._step import prompt_of
+from benchproof._worker import derive_seed, limited
+
+_TASKS_SHOWN = 50
+
+
+def dry_run(registry: Registry, **request: Any) -> Iterator[str]:
+    manifest, cast = plan(registry, **request)
+    assert cast.corpus is not None
+    ids, first = [task.id for task in manifest.tasks], manifest.tasks[0]
+    more = f" and {len(ids) - _TASKS_SHOWN} more" if len(ids) > _TASKS_SHOWN else ""
+    yield str(manifest.identity)
+    yield f"Options: {json.dumps(manifest.options)}"
+    yield f"Adapter options: {json.dumps(manifest.adapter.options)}"
+    yield f"Scope: {len(ids) * manifest.repeats} episodes of {len(ids)} tasks"
+    yield f"Tasks: {', '.join(ids[:_TASKS_SHOWN])}{more}"
+    with blaming(registry, "families", cast.corpus.name):
+        opened = cast.corpus.family.open(first, derive_seed(manifest.seed, first.id, 0))
+        with contextlib.closing(opened) as environment:
+            brief, tools = limited(environment.briefs[0], manifest.limits), environment.tools
+    yield from (f"Tool {name}: {tool.description}" for name, tool in tools.items())
+    yield from ("", f"The first prompt, of {first.id}:", "")
+    yield from prompt_of(brief, has_tools=bool(tools)).splitlines()

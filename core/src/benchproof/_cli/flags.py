@@ -1,0 +1,90 @@
+"""Flags that several commands share, a plugin's too."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import benchproof
+
+PATH = click.Path(path_type=Path)
+INTERVALS = click.Choice(["auto", "t", "bootstrap"])
+
+jobs = click.option("--jobs", "-j", default=1, show_default=True, help="Episodes at a time.")
+out = click.option(
+    "--out", type=PATH, metavar="DIR", help="A new folder for the run.  [default: under ./runs]"
+)
+profile = click.option("--profile", metavar="NAME", help="A scoring profile, or a .toml file.")
+judges = click.option(
+    "--judge", "judges", multiple=True, metavar="SPEC", help="An adapter to judge with. Repeatable."
+)
+max_cost = click.option(
+    "--max-cost",
+    type=float,
+    metavar="DOLLARS",
+    help="Start no more episodes once the whole run has cost this much.",
+)
+
+_SCOPE_AND_SCORING = [
+    click.option(
+        "--split",
+        type=click.Choice(["dev", "test"], case_sensitive=False),
+        help="test needs BENCHPROOF_UNLOCK_TEST=1.  [default: dev]",
+    ),
+    click.option(
+        "--task", "tasks", multiple=True, metavar="ID", help="Only this task. Repeatable."
+    ),
+    profile,
+    judges,
+    click.option("--repeats", default=1, show_default=True, help="Episodes of each task."),
+    click.option(
+        "--seed", default=0, show_default=True, help="Every episode's seed derives from it."
+    ),
+    click.option(
+        "--max-seconds",
+        type=click.FloatRange(0, 1e9, min_open=True),
+        metavar="S",
+        help="Time for each step.  [default: the family's]",
+    ),
+    click.option(
+        "--max-calls",
+        type=click.IntRange(0),
+        metavar="N",
+        help="Tool calls in each step.  [default: the family's]",
+    ),
+    click.option(
+        "--interval",
+        type=INTERVALS,
+        default="auto",
+        show_default=True,
+        help="How to bound the score.",
+    ),
+    out,
+    click.option("--resume", is_flag=True, help="Finish the run that these flags left in --out."),
+]
+
+
+def run_flags(callback: Callable[..., None]) -> Callable[..., None]:
+    """Give a click command the flags of `run` that choose tasks, scoring, limits and the folder.
+
+    The callback gets them as keyword arguments that `benchproof.run` takes.
+    """
+
+    @functools.wraps(callback)
+    def with_limits(
+        *arguments: Any, max_seconds: float | None, max_calls: int | None, **given: Any
+    ) -> None:
+        try:
+            limits = benchproof.Limits(seconds=max_seconds, calls=max_calls)
+        except ValueError as error:
+            raise click.UsageError(benchproof.explain(error)) from error
+        if given["resume"] and given["out"] is None:
+            raise click.UsageError("--resume needs --out.")
+        callback(*arguments, limits=limits, **given)
+
+    command: Callable[..., None] = with_limits
+    for flag in reversed(_SCOPE_AND_SCORING):
+        command = flag(command)
+    return command
