@@ -1,0 +1,15 @@
+"""Child processes that never outlive a run, confined by bubblewrap where it is installed."""
+
+from benchproof_sandbox._bubblewrap import Sandbox, python_paths, why_unavailable
+from benchproof_sandbox._process import spawn
+from benchproof_sandbox._python import Allowance, Outcome, run_python
+
+__all__ = [
+    "Allowance",
+    "Outcome",
+    "Sandbox",
+    "python_paths",
+    "run_python",
+    "spawn",
+    "why_unavailable",
+]

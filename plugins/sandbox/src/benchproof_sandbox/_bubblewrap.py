@@ -1,0 +1,175 @@
+"""What a confined program can see, as arguments of bubblewrap."""
+
+import importlib.util
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from benchproof import Registry, UsageError
+
+_SCRATCH_BYTES = 256 << 20
+# Not the whole of /usr or /etc: containers keep projects in /usr/src, and /etc holds keys.
+_SYSTEM = [
+    Path(root, folder)
+    for root in ("/", "/usr", "/usr/local")
+    for folder in ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")
+] + [Path("/etc", name) for name in ("alternatives", "ld.so.cache", "localtime", "passwd", "group")]
+_FOR_NETWORK = [
+    Path("/etc", name)
+    for name in (
+        "resolv.conf",
+        "hosts",
+        "nsswitch.conf",
+        "ssl/certs",
+        "pki/tls/certs",
+        "pki/ca-trust",
+    )
+]
+# In any Python environment: our tables, and the raw data from which some can be computed.
+_GIVEAWAYS = (
+    "benchproof_*",
+    "skimage/data/*.jpg",
+    "skimage/data/*.png",
+    "sklearn/datasets/data/*.csv",
+    *(f"statsmodels/datasets/{name}/*.csv" for name in ("co2", "elnino", "nile", "sunspots")),
+)
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """A view of the system's programs, an empty /tmp and these paths, each at its own place.
+
+    Installed task families stay hidden, even inside a path that is shared.
+    """
+
+    readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    hidden: Sequence[Path] = ()
+    """Files and folders inside the others that must appear empty."""
+    network: bool = False
+
+
+def python_paths() -> list[Path]:
+    """List what must be readable for this interpreter to run with its packages."""
+    prefixes = {
+        Path(sys.prefix),
+        Path(sys.base_prefix),
+        Path(sys.executable).resolve().parent.parent,
+    }
+    # Not the prefixes whole, as one may be a project's folder or a home.
+    paths = [
+        prefix / part
+        for prefix in sorted(prefixes)
+        for part in ("bin", "lib", "lib64", "pyvenv.cfg")
+    ]
+    if site.ENABLE_USER_SITE:
+        paths.append(Path(site.getusersitepackages()))
+    return [path for path in paths if path.exists() and path not in _SYSTEM]
+
+
+@cache
+def why_unavailable() -> str | None:
+    """Say why nothing can be confined on this machine, or return None if it can."""
+    if sys.platform != "linux":
+        return "the sandbox needs Linux"
+    if shutil.which("bwrap") is None:
+        return "bubblewrap is not installed (for example: apt install bubblewrap)"
+    command = [*_isolation(Sandbox(), may_change_user=False), *_bind(_SYSTEM, "--ro-bind"), "true"]
+    probe = subprocess.run(command, env=plain_environment(), capture_output=True, text=True)
+    return f"bubblewrap does not work here ({probe.stderr.strip()})" if probe.returncode else None
+
+
+def plain_environment() -> dict[str, str]:
+    folders = [str(Path(sys.executable).parent), "/usr/local/bin", "/usr/bin", "/bin"]
+    return {"PATH": os.pathsep.join(folders), "HOME": "/tmp", "LANG": "C.UTF-8"}
+
+
+def confine(
+    sandbox: Sandbox, argv: Sequence[str], cwd: Path | None, *, may_change_user: bool = False
+) -> list[str]:
+    if reason := why_unavailable():
+        raise UsageError(f"No sandbox is available: {reason}.")
+    system = _SYSTEM + (_FOR_NETWORK if sandbox.network else [])
+    readable = [path.absolute() for path in sandbox.readable]
+    writable = [path.absolute() for path in sandbox.writable]
+    command = _isolation(sandbox, may_change_user=may_change_user)
+    command += _bind([*system, *readable], "--ro-bind") + _bind(writable, "--bind")
+    for path in _to_hide([*system, *readable, *writable], sandbox.hidden):
+        if path.is_dir():
+            command += ["--tmpfs", str(path), "--remount-ro", str(path)]
+        else:
+            command += ["--ro-bind", os.devnull, str(path)]
+    start = cwd.absolute() if cwd else Path("/tmp")
+    command += ["--dir", str(start), "--chdir", str(start)]
+    return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--", *argv]
+
+
+def _isolation(sandbox: Sandbox, *, may_change_user: bool) -> list[str]:
+    command = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--new-session"]
+    command += ["--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try"]
+    command += ["--cap-drop", "ALL"] + ([] if sandbox.network else ["--unshare-net"])
+    if may_change_user:
+        command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+    else:
+        command += ["--unshare-user"]
+    command += ["--proc", "/proc", "--dev", "/dev"]
+    for scratch in ("/tmp", "/dev/shm"):
+        command += ["--perms", "1777", "--size", str(_SCRATCH_BYTES), "--tmpfs", scratch]
+    return command
+
+
+def _bind(paths: Sequence[Path], flag: str) -> list[str]:
+    arguments = []
+    for path in sorted(set(paths)):
+        if path.exists() and not any(outer in paths for outer in path.parents):
+            # Left to itself, bubblewrap would make these folders private to the caller.
+            for parent in reversed(path.parents[:-1]):
+                arguments += ["--dir", str(parent)]
+            arguments += [flag, str(path), str(path)]
+    return arguments
+
+
+def _to_hide(shared: Sequence[Path], hidden: Sequence[Path]) -> list[Path]:
+    """Find each secret at every place where it shows, as links can give one folder several."""
+    roots = [
+        path
+        for path in shared
+        if path.exists() and not any(outer in shared for outer in path.parents)
+    ]
+    secrets = {path.resolve() for path in (*hidden, *_family_folders()) if path.exists()}
+    secrets.update(path for root in shared for path in _giveaways(root))
+    places = {
+        root / secret.relative_to(real)
+        for root, real in ((root, root.resolve()) for root in roots)
+        for secret in secrets
+        if secret.is_relative_to(real)
+    }
+    return sorted(place for place in places if places.isdisjoint(place.parents))
+
+
+@cache
+def _giveaways(root: Path) -> tuple[Path, ...]:
+    found: list[Path] = []
+    for above in ("", "python3*/", "lib/python3*/", "*/lib/python3*/"):
+        folders = [*root.glob(f"{above}*-packages"), *([root] if root.match("*-packages") else [])]
+        found += [path for folder in folders for each in _GIVEAWAYS for path in folder.glob(each)]
+    return tuple(path.resolve() for path in found if path.suffix not in (".dist-info", ".pth"))
+
+
+@cache
+def _family_folders() -> tuple[Path, ...]:
+    return tuple(_find_families())
+
+
+def _find_families() -> Iterator[Path]:
+    registry = Registry()
+    for plugin in (*registry.plugins("families"), *registry.plugins("workflows")):
+        spec = importlib.util.find_spec(plugin.target.partition(":")[0].partition(".")[0])
+        if spec is not None:
+            yield from map(Path, spec.submodule_search_locations or filter(None, [spec.origin]))
