@@ -73,7 +73,15 @@ def test_any_number_of_options_up_to_the_limit(write_table, options):
     write_table((bits @ np.linspace(0.2, 1, options) / options).tolist())
     run = benchproof.run("whatworked", "control:ridge-main", options={"corpus": "corpus"})
     assert run.report.score.mean == pytest.approx(1, abs=1e-3)
-    assert run.manifest.notes == ("1 of 1 tables have no known workflow, and get the opaque view.",)
+    assert run.manifest.notes == ()
+
+
+def test_an_unknown_table_gets_the_opaque_view(cli, write_table):
+    write_table()
+    result = cli("run", "whatworked", "--corpus", "corpus", "--adapter", "direct_qa", "--dry-run")
+    assert "1 of 1 tables have no known workflow, and get the opaque view" in result.stderr
+    assert "A workflow has 3 options" in result.stdout
+    assert "The workflow is" not in result.stdout
 
 
 def test_a_table_of_your_own_can_declare_rules(write_table, play):

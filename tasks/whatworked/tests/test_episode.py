@@ -1,4 +1,4 @@
-"""The two tools, as an agent meets them."""
+"""Observing and submitting, as an agent meets them."""
 
 import json
 

@@ -4,21 +4,26 @@ import json
 from collections.abc import Iterator, Sequence
 
 from benchproof import Brief, Limits, Rule
+from benchproof_whatworked._diagnostic import REPORT_RULES
 from benchproof_whatworked._episode import OBSERVE, SUBMIT
 from benchproof_whatworked._masks import anchors, letters
+from benchproof_whatworked._options import WhatWorkedOptions
 from benchproof_whatworked._table import Card, TruthTable
 
 _SECONDS = 1800
 _CALLS_BEYOND_BUDGET = 200
 
 
-def write_brief(
-    table: TruthTable, budget: int, fitters: Sequence[str], *, full_view: bool, give_rules: bool
-) -> Brief:
-    card = table.workflow if full_view else None
-    rules = (table.rules or ()) if give_rules else None
+def write_brief(table: TruthTable, budget: int, options: WhatWorkedOptions) -> Brief:
+    card = table.workflow if options.view == "full" else None
+    rules = (table.rules or ()) if options.rules else None
     revealed = {mask: table.truth[mask] for mask in anchors(table.options)}
-    paragraphs = list(_instructions(table.options, budget, revealed, fitters))
+    paragraphs = list(_instructions(table.options, budget, revealed, options.fitters))
+    if options.diagnostic:
+        paragraphs.append(
+            f"Before you measure anything, call `{REPORT_RULES}` with every rule of the form: one "
+            "option has no effect at all while another is off, or while it is on."
+        )
     if rules is not None:
         paragraphs.append(_rules(rules))
     if card is not None:
@@ -29,7 +34,8 @@ def write_brief(
             "options": list(letters(table.options)),
             "budget": budget,
             "observations": revealed,
-            "fitters": list(fitters),
+            "fitters": list(options.fitters),
+            "diagnostic": options.diagnostic,
             "rules": None if rules is None else [rule.model_dump() for rule in rules],
             "workflow": card and {"family": table.family, **card.model_dump(mode="json")},
         },

@@ -13,6 +13,7 @@ from benchproof import (
     UsageError,
 )
 from benchproof_surface import grid, representatives, unobserved
+from benchproof_whatworked._diagnostic import REPORT_RULES
 from benchproof_whatworked._episode import OBSERVE, SUBMIT
 from benchproof_whatworked._fitting import fitted_table, load_fitter, next_mask
 from benchproof_whatworked._masks import as_masks, as_observations, binary_space
@@ -44,6 +45,8 @@ class Control(Adapter):
         space = binary_space(len(facts["options"]), rules)
         seed = _FIRST_SEED + step.repeat + step.run_seed * _SEEDS_PER_RUN
         observed: dict[str, float] = dict(facts["observations"])
+        if facts["diagnostic"]:
+            await _call(step, REPORT_RULES, {"rules": facts["rules"] or []})
         classes = representatives(space, grid(space))
         unseen = unobserved(space, classes, as_observations(observed).configurations)
         if facts["budget"] >= len(unseen):

@@ -1,11 +1,12 @@
-"""One episode's two tools, and reading back from a trace what was done with them."""
+"""One episode's tools, and reading back from a trace what was done with them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, Self
 
 from pydantic import Field, StrictStr, model_validator
 
 from benchproof import Fitter, Record, Reply, Tool, Trace, UsageError
+from benchproof_whatworked._diagnostic import REPORT_RULES, ReportRules
 from benchproof_whatworked._fitting import fitted_table
 from benchproof_whatworked._masks import anchors, binary_space, illegal_masks, incomplete_table
 from benchproof_whatworked._table import TruthTable, Utility
@@ -42,29 +43,47 @@ class Laboratory:
     """Sells observations of one true table, and accepts a prediction of it."""
 
     def __init__(
-        self, table: TruthTable, budget: int, fitters: Mapping[str, Fitter], seed: int
+        self,
+        table: TruthTable,
+        budget: int,
+        fitters: Mapping[str, Fitter],
+        seed: int,
+        *,
+        diagnostic: bool,
     ) -> None:
+        self.observed = {mask: table.truth[mask] for mask in anchors(table.options)}
         self._table = table
         self._remaining = budget
         self._fitters = fitters
         self._seed = seed
-        self._observed = {mask: table.truth[mask] for mask in anchors(table.options)}
+        self._awaits_rules = diagnostic
 
-    def tools(self) -> list[Tool]:
+    def tools(self) -> Iterator[Tool]:
+        if self._awaits_rules:
+            reporting = "Say which options have no effect under which. Once, before measuring."
+            yield Tool(REPORT_RULES, reporting, ReportRules, self._report_rules)
         observing = (
             "Measure the utility of masks. Each mask not seen before costs one credit. "
             "A request that has an illegal mask or costs too much is refused whole."
         )
+        yield Tool(OBSERVE, observing, Observe, self._observe)
         submitting = "Deliver the prediction. Once it is accepted, the episode is over."
-        return [
-            Tool(OBSERVE, observing, Observe, self._observe),
-            Tool(SUBMIT, submitting, Submit, self._submit),
-        ]
+        yield Tool(SUBMIT, submitting, Submit, self._submit)
+
+    def _report_rules(self, request: ReportRules) -> Reply:
+        if not self._awaits_rules:
+            return _refuse("Your rules are already recorded, and cannot be changed.")
+        if fault := request.fault(self._table.options):
+            return _refuse(f"Not recorded: {fault}. Report again.")
+        self._awaits_rules = False
+        return Reply(data={"recorded": len(request.rules)})
 
     def _observe(self, request: Observe) -> Reply:
+        if self._awaits_rules:
+            return _refuse(f"Call {REPORT_RULES} first. Nothing was spent.")
         if fault := illegal_masks(request.masks, self._table.options):
             return _refuse(f"Illegal: {fault}. Nothing was spent.")
-        cost = len(set(request.masks).difference(self._observed))
+        cost = len(set(request.masks).difference(self.observed))
         if cost > self._remaining:
             advice = "Ask for fewer." if self._remaining else "Submit your prediction."
             return _refuse(
@@ -72,7 +91,7 @@ class Laboratory:
                 f"Nothing was spent. {advice}"
             )
         values = {mask: self._table.truth[mask] for mask in request.masks}
-        self._observed |= values
+        self.observed |= values
         self._remaining -= cost
         return Reply(data={"observations": values, "cost": cost, "remaining": self._remaining})
 
@@ -89,7 +108,7 @@ class Laboratory:
         # Without rules, as in the paper: using them is the agent's own work.
         space = binary_space(self._table.options)
         try:
-            table = fitted_table(self._fitters[request.fitter], space, self._observed, self._seed)
+            table = fitted_table(self._fitters[request.fitter], space, self.observed, self._seed)
         except UsageError as error:
             return _refuse(f"Not accepted: {error} Submit a table of your own.")
         # The reply holds the table, so that measuring a trace never needs the fitter.

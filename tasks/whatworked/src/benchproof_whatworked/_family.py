@@ -1,18 +1,14 @@
 """The task family."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Literal
 
 import numpy as np
-from pydantic import Field, ValidationInfo, field_validator
 
 from benchproof import (
     Brief,
     Check,
     Environment,
     Metrics,
-    Record,
     Registry,
     Task,
     TaskFamily,
@@ -20,51 +16,20 @@ from benchproof import (
     UsageError,
     digest,
 )
+from benchproof_sandbox import Sandbox, why_unavailable
 from benchproof_surface import project, violated_edges
 from benchproof_whatworked._brief import write_brief
+from benchproof_whatworked._calculator import Calculator
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
+from benchproof_whatworked._diagnostic import grade_report
 from benchproof_whatworked._episode import Laboratory, read_play
 from benchproof_whatworked._fitting import load_fitter
 from benchproof_whatworked._masks import anchors, as_observations
 from benchproof_whatworked._metrics import EQUAL, grade, recovery
+from benchproof_whatworked._options import WhatWorkedOptions
 from benchproof_whatworked._suites import SUITES, suite_of
 from benchproof_whatworked._table import TruthTable
 from benchproof_whatworked._validation import check_tables
-
-_PAPERS_FITTERS = ("ridge-main", "ridge-pair")
-
-
-class WhatWorkedOptions(Record):
-    corpus: Path | None = Field(None, description="A folder of tables, instead of the shipped one.")
-    suite: Literal["four", "paired", "added"] | None = Field(
-        None, description="Only this suite of the paper."
-    )
-    budget: int | None = Field(
-        None,
-        ge=0,
-        validate_default=True,
-        description="Masks that an agent may observe.  [default: the suite's; or else 8 for up "
-        "to four options and 20 for more]",
-    )
-    rules: bool = Field(False, description="Say which options are inert under which.")
-    view: Literal["full", "opaque"] = Field("full", description="Whether to show the workflow.")
-    fitters: tuple[str, ...] = Field(
-        _PAPERS_FITTERS,
-        description="Fitters that an agent may submit by name, or 'none'.  "
-        f"[default: {','.join(_PAPERS_FITTERS)}]",
-    )
-
-    @field_validator("fitters")
-    @classmethod
-    def _split_at_commas(cls, given: tuple[str, ...]) -> tuple[str, ...]:
-        names = {name.strip() for part in given for name in part.split(",")}
-        return tuple(sorted(names - {"", "none"}))
-
-    @field_validator("budget")
-    @classmethod
-    def _default_to_the_suites(cls, budget: int | None, info: ValidationInfo) -> int | None:
-        suite = info.data.get("suite")
-        return SUITES[suite].budget if budget is None and suite else budget
 
 
 class WhatWorked(TaskFamily):
@@ -77,6 +42,7 @@ class WhatWorked(TaskFamily):
         *("recovery", "effect_mae", "interaction_mae", "grid_mae", "strict"),
         *("selected", "regret", "exact", "near"),
         *("spent", "route", "violated_pairs", "projected_recovery"),
+        *("rules_reported", "rules_found", "rules_missed", "rules_false", "rules_correct"),
     )
 
     def __init__(self, options: WhatWorkedOptions, registry: Registry) -> None:
@@ -91,6 +57,7 @@ class WhatWorked(TaskFamily):
         if not self._tables:
             raise UsageError(f"{corpus} holds no table of the suite {options.suite!r}.")
         self._fitters = {name: load_fitter(registry, name) for name in options.fitters}
+        self._sandbox = Sandbox(hidden=[corpus] if corpus else [])
         self._briefs: dict[str, Brief] = {}
 
     def tasks(self) -> Iterator[Task]:
@@ -125,6 +92,17 @@ class WhatWorked(TaskFamily):
                 )
         elif len({table.options for table in tables}) > 1:
             yield "Conditions of different sizes are averaged here. The paper keeps suites apart."
+        if adapter != "control":
+            yield from self._caveats_for_agents(tables)
+
+    def _caveats_for_agents(self, tables: Sequence[TruthTable]) -> Iterator[str]:
+        if self.options.calculator == "unsandboxed":
+            yield "The calculator ran without a sandbox, so the truth was within reach."
+        elif self.options.calculator == "off":
+            cause = f": {why_unavailable()}" if why_unavailable() else ""
+            yield f"The agent has no calculator, unlike in the paper{cause}."
+        elif why_unavailable():
+            yield f"The first use of the calculator will stop the run: {why_unavailable()}."
         bare = sum(table.workflow is None for table in tables)
         if bare and self.options.view == "full":
             yield f"{bare} of {len(tables)} tables have no known workflow, and get the opaque view."
@@ -135,16 +113,24 @@ class WhatWorked(TaskFamily):
             self._briefs[task.id] = write_brief(
                 table,
                 self._budget(table),
-                list(self._fitters),
-                full_view=self.options.view == "full",
-                give_rules=self.options.rules,
+                self.options,
             )
-        laboratory = Laboratory(table, self._budget(table), self._fitters, seed)
-        return Environment([self._briefs[task.id]], laboratory.tools())
+        laboratory = Laboratory(
+            table, self._budget(table), self._fitters, seed, diagnostic=self.options.diagnostic
+        )
+        tools = list(laboratory.tools())
+        if self.options.calculator != "off":
+            sandboxed = self.options.calculator != "unsandboxed"
+            tools.append(
+                Calculator(laboratory.observed, self._sandbox if sandboxed else None).tool()
+            )
+        return Environment([self._briefs[task.id]], tools)
 
     def measure(self, task: Task, trace: Trace) -> Metrics:
         table, play = self._tables[task.id], read_play(trace)
         metrics: Metrics = {"spent": len(play.purchased)}
+        if self.options.diagnostic:
+            metrics |= grade_report(table, trace)
         if play.submitted is None or play.route is None:
             metrics |= {"recovery": 0.0, "exact": False, "near": False, "strict": False}
             return metrics | ({"projected_recovery": 0.0} if table.rules else {})

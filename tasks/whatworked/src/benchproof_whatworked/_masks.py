@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +36,7 @@ def as_observations(values: Mapping[str, float]) -> Observations:
     return Observations(configurations, np.array(list(values.values())))
 
 
-@cache
+@lru_cache(maxsize=1024)
 def binary_space(options: int, rules: tuple[Rule, ...] = ()) -> Space:
     return Space(factors=tuple(Factor(name=letter) for letter in letters(options)), rules=rules)
 

@@ -1,0 +1,59 @@
+"""The family's options, which are also its flags."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from benchproof import Record
+from benchproof_sandbox import why_unavailable
+from benchproof_whatworked._suites import SUITES
+
+_PAPERS_FITTERS = ("ridge-main", "ridge-pair")
+
+
+class WhatWorkedOptions(Record):
+    corpus: Path | None = Field(None, description="A folder of tables, instead of the shipped one.")
+    suite: Literal["four", "paired", "added"] | None = Field(
+        None, description="Only this suite of the paper."
+    )
+    budget: int | None = Field(
+        None,
+        ge=0,
+        validate_default=True,
+        description="Masks that an agent may observe.  [default: the suite's; or else 8 for up "
+        "to four options and 20 for more]",
+    )
+    rules: bool = Field(False, description="Say which options are inert under which.")
+    view: Literal["full", "opaque"] = Field("full", description="Whether to show the workflow.")
+    fitters: tuple[str, ...] = Field(
+        _PAPERS_FITTERS,
+        description="Fitters that an agent may submit by name, or 'none'.  "
+        f"[default: {','.join(_PAPERS_FITTERS)}]",
+    )
+    calculator: Literal["auto", "sandboxed", "unsandboxed", "off"] = Field(
+        "auto",
+        validate_default=True,
+        description="How to run an agent's Python. auto: in a sandbox, or else not at all. "
+        "unsandboxed lets it read and change your files.",
+    )
+    diagnostic: bool = Field(False, description="Ask for the rules before any measurement.")
+
+    @field_validator("fitters")
+    @classmethod
+    def _split_at_commas(cls, given: tuple[str, ...]) -> tuple[str, ...]:
+        names = {name.strip() for part in given for name in part.split(",")}
+        return tuple(sorted(names - {"", "none"}))
+
+    @field_validator("budget")
+    @classmethod
+    def _default_to_the_suites(cls, budget: int | None, info: ValidationInfo) -> int | None:
+        suite = info.data.get("suite")
+        return SUITES[suite].budget if budget is None and suite else budget
+
+    @field_validator("calculator")
+    @classmethod
+    def _pin_what_this_machine_offers(cls, choice: str) -> str:
+        if choice != "auto":
+            return choice
+        return "off" if why_unavailable() else "sandboxed"
