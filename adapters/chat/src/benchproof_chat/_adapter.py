@@ -1,0 +1,62 @@
+"""The base of every provider's adapter."""
+
+import logging
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+from benchproof import Adapter, Json, Provenance, Registry, Step, Task, UsageError
+from benchproof_chat._conversation import Conversation
+from benchproof_chat._endpoint import Endpoint
+from benchproof_chat._health import Health
+from benchproof_chat._loop import Loop
+from benchproof_chat._options import ChatOptions
+from benchproof_chat._prices import how_to_add, price_of
+
+# 2025-08-07 or 20250807; or four digits after a dash, as in -0613 and -2507.
+_DATE = re.compile(r"20\d\d-?[01]\d-?[0-3]\d|-\d{4}(?!\w)")
+_logger = logging.getLogger("benchproof")
+
+
+class ChatAdapter(Adapter):
+    """Plays with the model that the argument names. A subclass supplies the conversation."""
+
+    Options: ClassVar[type[ChatOptions]] = ChatOptions
+
+    variable_prefix: ClassVar[str]
+    """`ACME` reads the variables ACME_API_KEY and ACME_BASE_URL into `self.endpoint`."""
+
+    default_url: ClassVar[str]
+
+    def __init__(self, argument: str, options: Any, registry: Registry) -> None:
+        super().__init__(argument, options, registry)
+        if not argument.strip():
+            raise UsageError("Name the model after a colon: --adapter PROVIDER:MODEL.")
+        self.endpoint = Endpoint(self.variable_prefix, self.default_url)
+        self._health = Health(self.endpoint, options.retries)
+        self._price = price_of(argument)
+        self.knows_cost = self._price is not None
+        if options.max_step_cost and not self.knows_cost:
+            raise UsageError(f"max_step_cost needs the model's price. {how_to_add(argument)}")
+
+    @abstractmethod
+    def conversation(self, step: Step) -> Conversation:
+        """Start an empty conversation that offers `step.tools`."""
+
+    def provenance(self) -> Provenance:
+        return Provenance(model=self.argument, pins={"server": self.endpoint.pinned()})
+
+    def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
+        if not self.knows_cost:
+            # Not a caveat for reports, which are shared: it names a path on this machine.
+            _logger.warning("The cost will be unknown. %s", how_to_add(self.argument))
+        if not _DATE.search(self.argument):
+            yield (
+                f"The name {self.argument!r} has no date, so it may be an alias that comes to mean "
+                "another model. Each episode records the name that the server returned."
+            )
+
+    async def play(self, step: Step) -> Json:
+        conversation = self.conversation(step)
+        return await Loop(step, conversation, self._health, self.options, self._price).play()

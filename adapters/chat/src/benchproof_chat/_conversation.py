@@ -1,0 +1,79 @@
+"""What a provider implements, and what it exchanges with the loop."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from benchproof import Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tokens:
+    """What one request was billed for. None means that the provider did not say."""
+
+    input: int
+    """All of the prompt, including what was read from the cache or written to it."""
+    output: int
+    """All of the reply, including reasoning."""
+    cache_read: int | None = None
+    cache_write: int | None = None
+    reasoning: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolCall:
+    """A model's request to use a tool."""
+
+    id: str
+    name: str
+    arguments: str
+    """JSON text, which may be malformed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolResult:
+    """The answer to the call with this id."""
+
+    id: str
+    text: str
+    is_error: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Completion:
+    """One reply of a model."""
+
+    text: str = ""
+    reasoning: str = ""
+    calls: Sequence[ToolCall] = ()
+    stop: Literal["end", "max_tokens", "context_overflow", "refusal", "cut_off"] = "end"
+    """`cut_off` is a reply that the provider broke off, which is asked for again."""
+    model: str | None = None
+    """The name that the provider returned."""
+    tokens: Tokens | None = None
+    native: Json = None
+    """The provider's own form of the reply, for `Conversation.add_reply`. It is not recorded."""
+
+
+class Conversation(ABC):
+    """The history of one step, in a provider's own form."""
+
+    @abstractmethod
+    async def ask(self) -> Completion:
+        """Send the history once, without changing it: calls may overlap or be cancelled.
+
+        Raise ProviderError if the request fails, and ValueError if the reply cannot be read.
+        """
+
+    @abstractmethod
+    def add_user(self, text: str) -> None:
+        """Append a user's message."""
+
+    @abstractmethod
+    def add_reply(self, completion: Completion) -> None:
+        """Append a reply that `ask` returned."""
+
+    @abstractmethod
+    def add_results(self, results: Sequence[ToolResult]) -> None:
+        """Append the answers to all the calls of the last reply."""

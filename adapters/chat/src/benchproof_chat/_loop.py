@@ -1,0 +1,119 @@
+"""The tool loop: one step, from its prompt to a delivery or a final answer."""
+
+import json
+
+from benchproof import AgentFailure, Step, UsageError
+from benchproof_chat._conversation import Completion, Conversation, ToolCall, ToolResult
+from benchproof_chat._health import Health
+from benchproof_chat._options import ChatOptions
+from benchproof_chat._prices import Price
+from benchproof_chat._transcript import Transcript
+from benchproof_chat._turn import Turn
+
+_NUDGES = 2
+_FAILURES = {
+    "max_tokens": ("output_limit", "The reply reached max_tokens, or the server's own limit."),
+    "context_overflow": ("context_overflow", "The reply filled the model's context."),
+    "refusal": ("refusal", "The model, or the provider's filter, refused."),
+}
+
+
+class Loop:
+    """Plays one step. Only the replies that stand count against the agent's limits."""
+
+    def __init__(
+        self,
+        step: Step,
+        conversation: Conversation,
+        health: Health,
+        options: ChatOptions,
+        price: Price | None,
+    ) -> None:
+        self._step = step
+        self._conversation = conversation
+        self._health = health
+        self._options = options
+        self._transcript = Transcript(step, price)
+        self._turns = 0
+        self._tokens = 0
+        self._cost = 0.0
+        self._model_seconds = 0.0
+
+    async def play(self) -> str | None:
+        step, nudges = self._step, 0
+        self._say(step.prompt)
+        while True:
+            completion = await self._ask()
+            if completion.calls:
+                results = [
+                    await self._call(call) for call in completion.calls if not step.delivered
+                ]
+                if step.delivered:
+                    return completion.text or None
+                self._conversation.add_results(results)
+            elif step.brief.deliver_with and nudges < _NUDGES:
+                nudges += 1
+                self._say(f"Nothing is delivered yet. Call the tool `{step.brief.deliver_with}`.")
+            else:
+                return completion.text
+
+    def _say(self, text: str) -> None:
+        self._transcript.user(text)
+        self._conversation.add_user(text)
+
+    async def _ask(self) -> Completion:
+        self._check_limits()
+        turn = Turn(self._step, self._conversation, self._transcript, self._health, self._options)
+        # Whether a request's time is the agent's is known only when it ends. So the step's clock
+        # stops for all of them, and the time of the one that succeeds is counted here.
+        with self._step.timed("provider", pause=True):
+            completion, seconds = await turn.play()
+        self._transcript.assistant(completion, seconds)
+        self._count(completion, seconds)
+        self._check_time()
+        if completion.stop in _FAILURES:
+            raise AgentFailure(*_FAILURES[completion.stop])
+        self._conversation.add_reply(completion)
+        return completion
+
+    async def _call(self, call: ToolCall) -> ToolResult:
+        self._check_time()
+        reply = await self._step.call(call.name, call.arguments)
+        shown = {"status": reply.status, "data": reply.data}
+        if (seconds := self._seconds_left()) is not None:
+            shown["seconds_left"] = int(seconds)
+        text = json.dumps(shown, ensure_ascii=False)
+        self._transcript.tool(call, text)
+        return ToolResult(id=call.id, text=text, is_error=reply.status != "ok")
+
+    def _count(self, completion: Completion, seconds: float) -> None:
+        self._turns += 1
+        self._model_seconds += seconds
+        if completion.tokens:
+            self._tokens += completion.tokens.input + completion.tokens.output
+            self._cost += self._transcript.cost(completion) or 0
+        elif self._options.max_step_tokens or self._options.max_step_cost:
+            raise UsageError(
+                "The server reports no usage, so max_step_tokens and max_step_cost cannot be kept. "
+                "Start a new run with max_turns instead."
+            )
+
+    def _check_limits(self) -> None:
+        self._check_time()
+        limits = (
+            ("turn_limit", self._turns, self._options.max_turns, "turns"),
+            ("token_limit", self._tokens, self._options.max_step_tokens, "tokens"),
+            ("cost_limit", self._cost, self._options.max_step_cost, "dollars"),
+        )
+        for kind, used, limit, unit in limits:
+            if limit is not None and used >= limit:
+                raise AgentFailure(kind, f"The limit of {limit:,} {unit} was reached.")
+
+    def _check_time(self) -> None:
+        if self._seconds_left() == 0:
+            seconds = self._step.brief.limits.seconds
+            raise AgentFailure("time_limit", f"The limit of {seconds:g} seconds was reached.")
+
+    def _seconds_left(self) -> float | None:
+        left = self._step.seconds_left
+        return None if left is None else max(0.0, left - self._model_seconds)

@@ -1,0 +1,49 @@
+"""The options that every provider has."""
+
+import json
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from benchproof import Json, Record
+
+_OWNED_BY_THE_LOOP = ("messages", "model", "n", "stream", "tools")
+
+
+class ChatOptions(Record):
+    """Subclass it to add a provider's own. A setting that is None is not sent."""
+
+    temperature: float | None = Field(None, ge=0)
+    top_p: float | None = Field(None, gt=0, le=1)
+    max_tokens: int | None = Field(None, ge=1)
+    """For one reply, reasoning included."""
+    reasoning_effort: str | None = None
+    extra_body: dict[str, Json] = {}
+    """Further fields of each request, which replace those made from other options."""
+
+    max_turns: int | None = Field(None, ge=1)
+    max_step_tokens: int | None = Field(None, ge=1)
+    max_step_cost: float | None = Field(None, gt=0)
+
+    retries: int = Field(10, ge=0, le=100)
+    timeout: float = Field(900, gt=0, le=86_400)
+    """Seconds after which one request is abandoned."""
+
+    @field_validator("extra_body", mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        try:
+            return json.loads(value) if isinstance(value, str) else value
+        except (ValueError, RecursionError) as error:
+            raise ValueError(
+                f"""not valid JSON ({error}). Write it like -o 'extra_body={{"top_k": 20}}'"""
+            ) from None
+
+    @field_validator("extra_body")
+    @classmethod
+    def _can_be_sent(cls, body: dict[str, Json]) -> dict[str, Json]:
+        for name in _OWNED_BY_THE_LOOP:
+            if name in body:
+                raise ValueError(f"{name!r} is the adapter's to set")
+        json.dumps(body, allow_nan=False)
+        return body
