@@ -82,6 +82,7 @@ def test_a_key_is_neither_stored_nor_printed(toy_cli, registry, monkeypatch, key
     async def play(step):
         step.log({key: f"Bearer {key}"})
         await step.call("hint", {"oops": key})
+        await step.call("x" * 50 + key)
         if step.task_id == "t2":
             raise bp.UsageError(f"Wrong key {key}.")
         raise RuntimeError(f"{'x' * 3975}{key}")
@@ -107,3 +108,15 @@ def test_an_adapter_option_that_is_a_list_takes_one_value_or_several(toy_cli, re
     toy_cli("run", "toy", "--adapter", "listed", "-o", "stop=a", "-o", "stop=b", "--out", "two")
     pinned = [bp.load(name).manifest.adapter.options["stop"] for name in ("one", "two")]
     assert pinned == [["ab"], ["a", "b"]]
+
+
+def test_time_can_be_charged_after_a_pause(run):
+    async def play(step):
+        step.charge(600)
+        step.log(step.seconds_left)
+        step.charge(600)
+        await step.call("submit", {"value": 10})
+
+    [episode] = run(play, tasks=["t1"], limits=bp.Limits(seconds=1000)).episodes()
+    assert 0 < episode.trace.steps[0].messages[0] <= 400
+    assert episode.failure.kind == "time_limit"

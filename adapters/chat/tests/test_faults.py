@@ -224,3 +224,10 @@ def test_an_address_where_nothing_listens_stops_the_run(run, provider, monkeypat
         monkeypatch.setenv(f"{provider.upper()}_BASE_URL", url)
         with pytest.raises(bp.BenchproofError, match=f"Cannot connect to {url}"):
             run(repeats=1000)
+
+
+def test_a_slow_first_reply_does_not_send_every_job_twice():
+    health = _health.Health(Endpoint("OPENAI", "http://127.0.0.1"), retries=1)
+    assert [health.allows_resend() for _ in range(4)] == [True, True, False, False]
+    health.replied(200)
+    assert health.allows_resend()

@@ -130,6 +130,7 @@ def rescore(
     judges: Sequence[str] = (),
     remeasure: bool = False,
     options: Mapping[str, Json] | None = None,
+    grade_failures: bool | None = None,
     interval: IntervalMethod | None = None,
     jobs: int = 1,
     out: PathLike | None = None,
@@ -140,7 +141,8 @@ def rescore(
 
     The stored metrics are enough for another profile. With `remeasure` or new `judges`, the
     family measures the traces again, and its tasks must be unchanged; `options` can say where
-    its corpus has moved to.
+    its corpus has moved to, or change how it measures. With `grade_failures`, failed episodes
+    keep their status but are scored by their metrics.
     """
     pace = check_settings(judges=judges, jobs=jobs, interval=interval)
     parent = parent if isinstance(parent, Run) else load(parent)
@@ -155,6 +157,8 @@ def rescore(
     cast = Cast(None, None, [])
     identity = old.identity
     changed: dict[str, Json] = {"interval": interval or old.interval}
+    if grade_failures is not None:
+        changed["grade_failures"] = grade_failures
     if remeasure or judges or options:
         cast.corpus = Corpus(registry, old.identity.family, {**old.options, **(options or {})})
         now = old.model_copy(update={"tasks": _planning.current_tasks(cast.corpus, old)})

@@ -57,7 +57,8 @@ class TaskFamily(ABC):
     """
 
     Options: ClassVar[type[BaseModel]] = Record
-    """Its fields become flags of `run`, and their values are stored in the manifest."""
+    """Its fields become flags of `run`, and their values are stored in the manifest. One with
+    `repr=False` is left out of the help."""
 
     default_profile: str
     """The name of the scoring profile to use when the user names none."""

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from benchproof._errors import UsageError
+from benchproof._secrets import redact, secrets
 
 Json: TypeAlias = Any
 """Any value that JSON can hold."""
@@ -113,6 +114,9 @@ def explain(error: ValueError) -> str:
 
 
 def shorten(text: str, length: int = 60) -> str:
+    if len(text) > length:
+        # Cut first, the front of a key would no longer be recognised.
+        text = redact(text, secrets())
     return text if len(text) <= length else text[: length - 3] + "..."
 
 

@@ -75,6 +75,8 @@ class Manifest(Record):
     limits: Limits
     """Those that replace the briefs' own."""
     interval: IntervalMethod
+    grade_failures: bool = False
+    """Whether a failed episode is scored by its metrics, and not as 0."""
     metrics: tuple[str, ...]
     """The names that the family could emit."""
     notes: tuple[str, ...]

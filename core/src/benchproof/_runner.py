@@ -47,7 +47,7 @@ def execute(
         with contextlib.closing(store.journal):
             events.fire("run_started", manifest=manifest, path=store.path, pending=pending)
             jobs = min(jobs, len(batches))
-            if jobs > 1 and cast.adapter is not None and cast.adapter.cpu_bound:
+            if jobs > 1 and cast.cpu_bound:
                 _work_in_processes(store, registry, work, deliver, jobs)
             else:
                 worker = Worker(manifest, store.manifest_digest, cast)
@@ -67,9 +67,10 @@ def execute(
     except (BenchproofError, KeyboardInterrupt) as error:
         with contextlib.suppress(BenchproofError):
             store.write_report(summarise(manifest, store.manifest_digest, store.tally))
+        unless = ", unless it takes other flags" if isinstance(error, UsageError) else ""
         error.add_note(
             f"{len(store.tally.results)} finished episodes are kept. "
-            f"Go on with 'benchproof resume {store.path}'."
+            f"Go on with 'benchproof resume {store.path}'{unless}."
         )
         raise
     run = Run(store.path, report)

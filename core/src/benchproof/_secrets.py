@@ -5,8 +5,7 @@ Providers echo a wrong key in their errors, and agents print their environment w
 
 import os
 import re
-
-from benchproof._json import Json
+from typing import Any
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(_\d+)?$", re.IGNORECASE)
 _SHORTEST_SECRET = 8
@@ -19,7 +18,7 @@ def secrets() -> dict[str, str]:
     return {value: values[value] for value in longest_first if len(value) >= _SHORTEST_SECRET}
 
 
-def redact(value: Json, known: dict[str, str]) -> Json:
+def redact(value: Any, known: dict[str, str]) -> Any:
     """Copy text or a JSON value, with the name of its variable in place of each secret."""
     if isinstance(value, str):
         for secret, name in known.items():

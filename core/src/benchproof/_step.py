@@ -175,6 +175,19 @@ class Step:
             if pausing and self._seconds_at_pause is not None:
                 self._timeout.reschedule(self._loop.time() + self._seconds_at_pause)
 
+    def charge(self, seconds: float) -> None:
+        """Count time against the agent after all, such as part of a pause. In async code only.
+
+        Raises AgentFailure if none is left.
+        """
+        deadline = self._timeout.when()
+        if deadline is None or self._timeout.expired():
+            return
+        if deadline - seconds <= self._loop.time():
+            self._ended_by = self._ended_by or self._out_of_time()
+            raise self._ended_by
+        self._timeout.reschedule(deadline - seconds)
+
     async def _answer(self, name: str, arguments: Json, refusal: str | None) -> Reply:
         if self.delivered:
             return Reply(status="error", data="The result was already delivered.")
@@ -276,7 +289,6 @@ def as_failure(error: Exception, kind: str) -> Failure:
     message = f"{type(error).__name__}: {error}"
     if isinstance(error, EpisodeError):
         kind, message = error.kind, error.message
-    # Before it is shortened, which could leave the front of a key.
     message = redact(message, secrets())
     return Failure(
         status="agent_failure" if isinstance(error, AgentFailure) else "infrastructure_error",

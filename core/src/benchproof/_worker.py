@@ -55,6 +55,13 @@ class Cast:
     adapter: Adapter | None
     judges: Sequence[Adapter]
 
+    @property
+    def cpu_bound(self) -> bool:
+        if self.adapter is not None:
+            return self.adapter.cpu_bound
+        # Measuring stored traces waits for nothing but judges.
+        return self.corpus is not None and not self.judges
+
     async def close(self) -> None:
         for player in (self.adapter, *self.judges):
             if player is not None:
@@ -137,7 +144,8 @@ class Worker:
         else:
             assert job.stored is not None
             metrics, failure = job.stored.metrics, job.stored.failure
-        score, passed = (0.0, False) if failure else self._manifest.profile.grade(metrics)
+        graded = failure is None or self._manifest.grade_failures
+        score, passed = self._manifest.profile.grade(metrics) if graded else (0.0, False)
         return Episode(
             task=job.task.id,
             repeat=job.repeat,
@@ -247,17 +255,24 @@ class Assignment(NamedTuple):
 _rebuilt: dict[str, Worker] = {}
 
 
-def work_elsewhere(assignment: Assignment) -> list[Episode]:
-    manifest, manifest_digest, scope, registry, jobs = assignment
-    if manifest_digest not in _rebuilt:
+def _rebuild(registry: Registry, manifest: Manifest, scope: Sequence[str]) -> Cast:
+    cast = Cast(None, None, [])
+    if manifest.parent is None:
         pinned = (manifest.adapter, *manifest.judges)
         built = [build_adapter(registry, player.spec, player.options) for player in pinned]
         if tuple(player for _, player in built) != pinned:
             raise UsageError("The adapter or a judge changed while the run was under way.")
-        corpus = Corpus(registry, manifest.identity.family, manifest.options)
-        tasks = [corpus.tasks[task] for task in json.loads(scope) if task in corpus.tasks]
-        prepare(registry, corpus, built[0][0], manifest.adapter.spec, tasks)
-        cast = Cast(corpus, built[0][0], [judge for judge, _ in built[1:]])
+        cast.adapter, *cast.judges = (adapter for adapter, _ in built)
+    cast.corpus = Corpus(registry, manifest.identity.family, manifest.options)
+    tasks = [cast.corpus.tasks[task] for task in scope if task in cast.corpus.tasks]
+    prepare(registry, cast.corpus, cast.adapter, manifest.adapter.spec, tasks)
+    return cast
+
+
+def work_elsewhere(assignment: Assignment) -> list[Episode]:
+    manifest, manifest_digest, scope, registry, jobs = assignment
+    if manifest_digest not in _rebuilt:
+        cast = _rebuild(registry, manifest, json.loads(scope))
         _rebuilt.clear()
         _rebuilt[manifest_digest] = Worker(manifest, manifest_digest, cast)
     worker = _rebuilt[manifest_digest]

@@ -13,6 +13,7 @@ from benchproof_chat._faults import ProviderError
 
 LEAST_PATIENCE = 5.0
 _FIRST_PATIENCE = 60.0
+_MOST_BLIND_RESENDS = 2
 _TIMES_A_SLOW_REPLY = 30
 _RETRIES_WHILE_DOWN = 4
 _MOST_EPISODES_LOST = 25
@@ -27,6 +28,7 @@ class Health:
         self.replies = 0
         self._retries = retries
         self._latencies: deque[float] = deque(maxlen=100)
+        self._blind_resends = 0
         self._held_until = 0.0
         self._last_reply = time.monotonic()
         self._lost_in_a_row = 0
@@ -49,6 +51,11 @@ class Health:
         # Not the slowest: one stall would then decide how long every later hang takes.
         slow = sorted(self._latencies)[len(self._latencies) * 9 // 10]
         return max(LEAST_PATIENCE, _TIMES_A_SLOW_REPLY * slow)
+
+    def allows_resend(self) -> bool:
+        """Until a first reply the model may just be slow, and every job would be billed twice."""
+        self._blind_resends += not self.replies
+        return bool(self.replies) or self._blind_resends <= _MOST_BLIND_RESENDS
 
     def retries(self, fault: ProviderError | None) -> int:
         """Allow few retries at a provider that seems down, or at an address that seems wrong."""

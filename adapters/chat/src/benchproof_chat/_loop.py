@@ -1,7 +1,5 @@
 """The tool loop: one step, from its prompt to a delivery or a final answer."""
 
-import json
-
 from benchproof import AgentFailure, Step, UsageError
 from benchproof_chat._conversation import Completion, Conversation, ToolCall, ToolResult
 from benchproof_chat._health import Health
@@ -37,7 +35,6 @@ class Loop:
         self._turns = 0
         self._tokens = 0
         self._cost = 0.0
-        self._model_seconds = 0.0
 
     async def play(self) -> str | None:
         step, nudges = self._step, 0
@@ -65,30 +62,25 @@ class Loop:
         self._check_limits()
         turn = Turn(self._step, self._conversation, self._transcript, self._health, self._options)
         # Whether a request's time is the agent's is known only when it ends. So the step's clock
-        # stops for all of them, and the time of the one that succeeds is counted here.
+        # stops for all of them, and the time of the one that succeeds is charged afterwards.
         with self._step.timed("provider", pause=True):
             completion, seconds = await turn.play()
         self._transcript.assistant(completion, seconds)
-        self._count(completion, seconds)
-        self._check_time()
+        self._count(completion)
+        self._step.charge(seconds)
         if completion.stop in _FAILURES:
             raise AgentFailure(*_FAILURES[completion.stop])
         self._conversation.add_reply(completion)
         return completion
 
     async def _call(self, call: ToolCall) -> ToolResult:
-        self._check_time()
         reply = await self._step.call(call.name, call.arguments)
-        shown = {"status": reply.status, "data": reply.data}
-        if (seconds := self._seconds_left()) is not None:
-            shown["seconds_left"] = int(seconds)
-        text = json.dumps(shown, ensure_ascii=False)
+        text = self._step.reply_text(reply)
         self._transcript.tool(call, text)
         return ToolResult(id=call.id, text=text, is_error=reply.status != "ok")
 
-    def _count(self, completion: Completion, seconds: float) -> None:
+    def _count(self, completion: Completion) -> None:
         self._turns += 1
-        self._model_seconds += seconds
         if completion.tokens:
             self._tokens += completion.tokens.input + completion.tokens.output
             self._cost += self._transcript.cost(completion) or 0
@@ -99,7 +91,6 @@ class Loop:
             )
 
     def _check_limits(self) -> None:
-        self._check_time()
         limits = (
             ("turn_limit", self._turns, self._options.max_turns, "turns"),
             ("token_limit", self._tokens, self._options.max_step_tokens, "tokens"),
@@ -108,12 +99,3 @@ class Loop:
         for kind, used, limit, unit in limits:
             if limit is not None and used >= limit:
                 raise AgentFailure(kind, f"The limit of {limit:,} {unit} was reached.")
-
-    def _check_time(self) -> None:
-        if self._seconds_left() == 0:
-            seconds = self._step.brief.limits.seconds
-            raise AgentFailure("time_limit", f"The limit of {seconds:g} seconds was reached.")
-
-    def _seconds_left(self) -> float | None:
-        left = self._step.seconds_left
-        return None if left is None else max(0.0, left - self._model_seconds)

@@ -26,6 +26,8 @@ class ChatOptions(Record):
     max_step_cost: float | None = Field(None, gt=0)
 
     retries: int = Field(10, ge=0, le=100)
+    resend: bool = True
+    """Whether a request that seems to hang is sent again, which a provider may bill twice."""
     timeout: float = Field(900, gt=0, le=86_400)
     """Seconds after which one request is abandoned."""
 

@@ -124,7 +124,8 @@ class Turn:
                 return ended.result()
             if self._awaited and self._awaited_since is not None and self._may_retry():
                 seconds = time.monotonic() - self._awaited_since
-                if seconds >= self._health.patience * 2 ** (len(self._under_way) - 1):
+                hung = seconds >= self._health.patience * 2 ** (len(self._under_way) - 1)
+                if hung and self._options.resend and self._health.allows_resend():
                     self._awaited = None
                     fault = ProviderError("timeout", "No reply yet, so the request is sent again.")
                     return _Attempt(None, fault, seconds)

@@ -162,8 +162,9 @@ def _caveats(run: Run) -> Iterator[str]:
         kinds = {result.failure.kind for result in report.episodes if result.failure}
         parent = manifest.parent
         retry = run if parent is None or (parent.rejudged and "judge_error" in kinds) else parent
+        fate = "are graded as far as they got" if manifest.grade_failures else "count as 0"
         yield (
-            f"{errors} infrastructure errors count as 0. "
+            f"{errors} infrastructure errors {fate}. "
             f"Retry them with 'benchproof resume {retry.path}'."
         )
     if report.test_split_runs is not None:

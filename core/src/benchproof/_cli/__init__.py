@@ -49,8 +49,10 @@ class _Main(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from benchproof._cli.summaries import summary_of
+
         rows = {
-            plugin.name: plugin.summary
+            plugin.name: summary_of(plugin)
             for plugin in ctx.ensure_object(Registry).plugins("commands")
         }
         rows |= {name: each.get_short_help_str(70) for name, each in self.commands.items()}

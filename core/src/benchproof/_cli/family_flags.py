@@ -61,10 +61,10 @@ def _flag(name: str, field: "FieldInfo") -> click.Option:
     spelling = "--" + name.replace("_", "-")
     kind = _without_none(field.annotation)
     description = field.description or ""
-    settings: dict[str, Any] = {"required": field.is_required()}
+    settings: dict[str, Any] = {"required": field.is_required(), "hidden": not field.repr}
     if kind is bool:
         spelling += f"/--no-{spelling[2:]}" if field.default else ""
-        return click.Option([spelling, _PREFIX + name], is_flag=True, help=description)
+        return click.Option([spelling, _PREFIX + name], is_flag=True, help=description, **settings)
     if typing.get_origin(kind) in (list, tuple, set, frozenset):
         settings["multiple"] = True
         kind = typing.get_args(kind)[0]

@@ -25,7 +25,7 @@ _STOPPED = {
 class Calculate(Record):
     """Python to run."""
 
-    code: StrictStr = Field(max_length=200_000, description="Print what you want to see.")
+    code: StrictStr = Field(description="Print what you want to see.")
 
 
 class Calculator:

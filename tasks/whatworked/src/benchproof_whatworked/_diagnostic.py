@@ -8,7 +8,7 @@ from benchproof import Metrics, Record, Rule, Trace
 from benchproof_surface import violated_edges
 from benchproof_whatworked._masks import binary_space, letters
 from benchproof_whatworked._metrics import EQUAL
-from benchproof_whatworked._table import MAX_OPTIONS, TruthTable
+from benchproof_whatworked._table import TruthTable
 
 REPORT_RULES = "report_rules"
 
@@ -27,7 +27,7 @@ class Claim(Record):
 class ReportRules(Record):
     """Every rule that you believe holds exactly. The list may be empty."""
 
-    rules: list[Claim] = Field(max_length=2 * MAX_OPTIONS**2)
+    rules: list[Claim]
 
     def fault(self, options: int) -> str | None:
         known = set(letters(options))

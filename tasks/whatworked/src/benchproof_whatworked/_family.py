@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
 from benchproof import (
     Brief,
     Check,
@@ -17,16 +15,15 @@ from benchproof import (
     digest,
 )
 from benchproof_sandbox import Sandbox, why_unavailable
-from benchproof_surface import project, violated_edges
 from benchproof_whatworked._brief import write_brief
 from benchproof_whatworked._calculator import Calculator
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
 from benchproof_whatworked._diagnostic import grade_report
 from benchproof_whatworked._episode import Laboratory, read_play
-from benchproof_whatworked._fitting import load_fitter
-from benchproof_whatworked._masks import anchors, as_observations
-from benchproof_whatworked._metrics import EQUAL, grade, recovery
+from benchproof_whatworked._fitting import fitted_table, load_fitter
+from benchproof_whatworked._masks import anchors, binary_space
 from benchproof_whatworked._options import WhatWorkedOptions
+from benchproof_whatworked._submission import grade_submission
 from benchproof_whatworked._suites import SUITES, suite_of
 from benchproof_whatworked._table import TruthTable
 from benchproof_whatworked._validation import check_tables
@@ -41,7 +38,7 @@ class WhatWorked(TaskFamily):
     metrics = (
         *("recovery", "effect_mae", "interaction_mae", "grid_mae", "strict"),
         *("selected", "regret", "exact", "near"),
-        *("spent", "route", "violated_pairs", "projected_recovery"),
+        *("spent", "route", "violated_pairs", "projected_recovery", "delivered_recovery"),
         *("rules_reported", "rules_found", "rules_missed", "rules_false", "rules_correct"),
     )
 
@@ -57,6 +54,7 @@ class WhatWorked(TaskFamily):
         if not self._tables:
             raise UsageError(f"{corpus} holds no table of the suite {options.suite!r}.")
         self._fitters = {name: load_fitter(registry, name) for name in options.fitters}
+        self._refitter = None if options.refit is None else load_fitter(registry, options.refit)
         self._sandbox = Sandbox(hidden=[corpus] if corpus else [])
         self._briefs: dict[str, Brief] = {}
 
@@ -131,18 +129,16 @@ class WhatWorked(TaskFamily):
         metrics: Metrics = {"spent": len(play.purchased)}
         if self.options.diagnostic:
             metrics |= grade_report(table, trace)
-        if play.submitted is None or play.route is None:
-            metrics |= {"recovery": 0.0, "exact": False, "near": False, "strict": False}
-            return metrics | ({"projected_recovery": 0.0} if table.rules else {})
         observed = {mask: table.truth[mask] for mask in (*anchors(table.options), *play.purchased)}
-        submitted = play.submitted | observed
-        predicted = np.array([submitted[mask] for mask in table.truth], dtype=float)
-        metrics |= grade(table.values, predicted) | {"route": play.route}
-        if table.rules:
-            projected = project(table.space, predicted, as_observations(observed))
-            metrics["projected_recovery"] = recovery(table.values, projected)
-            metrics["violated_pairs"] = len(violated_edges(table.space, predicted, EQUAL))
-        return metrics
+        submitted, route = play.submitted, play.route
+        if self._refitter or self.options.project:
+            delivered = grade_submission(table, observed, submitted, repair=False)
+            metrics["delivered_recovery"] = delivered["recovery"]
+        if self._refitter:
+            space = table.space if self.options.refit_rules else binary_space(table.options)
+            submitted, route = fitted_table(self._refitter, space, observed, 0), self.options.refit
+        metrics |= grade_submission(table, observed, submitted, repair=self.options.project)
+        return metrics | ({"route": route} if route else {})
 
     def validate(self) -> Iterable[Check]:
         return check_tables(self._tables)

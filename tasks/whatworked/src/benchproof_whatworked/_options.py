@@ -38,6 +38,10 @@ class WhatWorkedOptions(Record):
         "unsandboxed lets it read and change your files.",
     )
     diagnostic: bool = Field(False, description="Ask for the rules before any measurement.")
+    # What `refit` sets. These change how a trace is measured, and nothing of the play.
+    refit: str | None = Field(None, repr=False)
+    refit_rules: bool = Field(False, repr=False)
+    project: bool = Field(False, repr=False)
 
     @field_validator("fitters")
     @classmethod
