@@ -1,0 +1,62 @@
+"""What a client of `serve` is told, and the tools by which it moves through a run."""
+
+import json
+
+from pydantic import Field, field_validator
+
+from benchproof import Json, Record, ToolSpec
+
+NEXT = "next_episode"
+END = "end_episode"
+CALL = "call_tool"
+
+INSTRUCTIONS = (
+    f"This server sets you a series of tasks, called episodes. Call `{NEXT}` and do what its "
+    "`prompt` says, using only this server's tools. An episode is over when a reply says "
+    f"`episode_over`, or when you call `{END}` to give your final answer or to give up. "
+    f"Then call `{NEXT}` again, until it says `done`. No score is shown."
+)
+
+
+class Next(Record):
+    """Start the next episode and its clock, and get its prompt and its tools. During an episode,
+    get them again. Keep calling this after each episode, until the reply says `done`.
+    """
+
+    with_data: bool = Field(False, description="Also give the prompt's facts as JSON.")
+
+
+class End(Record):
+    """End the episode with your final answer, or with none to give up. Where the episode names a
+    tool in `deliver_with`, deliver with that tool instead: an answer here counts for nothing.
+    """
+
+    answer: Json = Field(None, description="Text, unless the prompt asks for other JSON.")
+
+    @field_validator("answer")
+    @classmethod
+    def _refuse_nan(cls, answer: Json) -> Json:
+        json.dumps(answer, allow_nan=False)
+        return answer
+
+
+class Call(Record):
+    """Call a tool of the current episode that is missing from your list of tools, or that has
+    changed since you read the list.
+    """
+
+    name: str
+    arguments: dict[str, Json] = {}
+
+
+CONTROLS: dict[str, type[Next | End | Call]] = {NEXT: Next, END: End, CALL: Call}
+
+
+def with_controls(tools: list[ToolSpec]) -> list[ToolSpec]:
+    """List the controls and a step's tools. One that has a control's name needs `call_tool`."""
+    controls = []
+    for name, model in CONTROLS.items():
+        schema = model.model_json_schema()
+        description = " ".join(schema.pop("description").split())
+        controls.append(ToolSpec(name=name, description=description, parameters=schema))
+    return [*controls, *(tool for tool in tools if tool.name not in CONTROLS)]

@@ -1,0 +1,116 @@
+"""The adapter behind `benchproof serve`: it plays whatever the client asks for."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from benchproof import (
+    Adapter,
+    AgentFailure,
+    Json,
+    Registry,
+    Reply,
+    Step,
+    Task,
+    UsageError,
+    explain,
+)
+from benchproof_mcp._controls import CONTROLS, NEXT, Call, End, Next
+from benchproof_mcp._desk import REGISTRY_KIND, Desk, Request, settle
+from benchproof_mcp._tools import refusal, shown
+
+_OVER = {"episode_over": True}
+
+
+class ServedClient(Adapter):
+    """An MCP client. The argument is only a label."""
+
+    def __init__(self, argument: str, options: Any, registry: Registry) -> None:
+        super().__init__(argument, options, registry)
+        desks = registry.plugins(REGISTRY_KIND)
+        if not desks:
+            raise UsageError(
+                "Only 'benchproof serve' can reach an MCP client. To finish a served run, repeat "
+                "the 'benchproof serve' command that began it, with '--out RUN --resume'."
+            )
+        self._desk: Desk = registry.load(REGISTRY_KIND, desks[0].name, Desk)
+        self._why_closed = "No episode is open."
+
+    def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
+        yield (
+            "An MCP client played: its episodes shared one context unless the client cleared it, "
+            "and it was not sandboxed, so the truth was within its reach."
+        )
+
+    async def play(self, step: Step) -> Json:
+        self._desk.offer(step.tools)
+        with step.timed("waiting_for_client", pause=True):
+            request = await self._until_taken()
+        try:
+            while True:
+                move = _read(request)
+                if isinstance(move, End):
+                    self._desk.hold(request, {"status": "ok", "data": None} | _OVER)
+                    return move.answer
+                result = await _answer(step, move)
+                if step.delivered:
+                    self._desk.hold(request, result | _OVER)
+                    return None
+                settle(request.result, result)
+                request = await self._desk.take()
+        except BaseException as error:
+            self._why_closed = _reason(step, error)
+            if not request.result.done():
+                self._desk.hold(request, refusal(self._why_closed) | _OVER)
+            raise
+
+    async def _until_taken(self) -> Request:
+        while True:
+            request = await self._desk.take()
+            move = _read(request)
+            if isinstance(move, str):
+                settle(request.result, refusal(move))
+            elif not isinstance(move, Next):
+                settle(request.result, refusal(f"{self._why_closed} Call `{NEXT}`.") | _OVER)
+            elif not request.result.cancelled():
+                self._why_closed = "No episode is open."
+                return request
+
+
+def _read(request: Request) -> Next | End | Call | str:
+    """Return what the client wants, or why that cannot be understood."""
+    arguments = request.arguments or {}
+    if request.name not in CONTROLS:
+        return Call(name=request.name, arguments=arguments)
+    try:
+        return CONTROLS[request.name].model_validate(arguments)
+    except ValidationError as error:
+        return f"Refused, and nothing was done. {explain(error)}"
+
+
+async def _answer(step: Step, move: Next | Call | str) -> dict[str, Json]:
+    if isinstance(move, str):
+        return refusal(move)
+    if isinstance(move, Call):
+        return shown(step, await step.call(move.name, move.arguments))
+    workspace = step.brief.workspace
+    episode = {
+        "done": False,
+        "prompt": step.prompt,
+        "deliver_with": step.brief.deliver_with,
+        "workspace": workspace and str(workspace),
+        "tools": [tool.model_dump() for tool in step.tools],
+    }
+    if move.with_data:
+        episode["data"] = step.brief.data
+    return shown(step, Reply(data=episode))
+
+
+def _reason(step: Step, error: BaseException) -> str:
+    if isinstance(error, AgentFailure):
+        return str(error)
+    if step.seconds_left == 0:
+        return "The episode's time ran out."
+    # The cause could reveal the truth.
+    return "The episode ended through no fault of yours."
