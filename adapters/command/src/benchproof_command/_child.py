@@ -1,0 +1,79 @@
+"""The agent's process, as both ways of playing use it."""
+
+import asyncio
+import re
+from asyncio.subprocess import Process
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+
+from benchproof import AgentFailure, InfrastructureError, Step
+
+MAX_MEBIBYTES = 16
+"""Of one line, which is what `spawn` allows, and of an answer."""
+
+_SECONDS_TO_WIND_UP = 5.0
+_MAX_UNREAD_BYTES = 64 << 20
+_STDERR_BYTES = 3000
+_CHUNK = 1 << 16
+
+
+class Child:
+    """A running program. Writing to it never waits, and its stderr never fills up."""
+
+    def __init__(self, process: Process, step: Step) -> None:
+        assert process.stdin and process.stdout and process.stderr  # noqa: PT018
+        self.stdout = process.stdout
+        self._stdin = process.stdin
+        self._process = process
+        self._step = step
+        self._last_bytes = b" "
+        self.draining = asyncio.create_task(self._drain(process.stderr))
+
+    def write(self, text: str) -> None:
+        if self._stdin.is_closing():
+            return
+        if self._stdin.transport.get_write_buffer_size() > _MAX_UNREAD_BYTES:
+            raise AgentFailure("protocol_error", "The agent does not read its replies.")
+        self._stdin.write(text.encode(errors="replace"))
+
+    def close_stdin(self) -> None:
+        self._stdin.close()
+
+    async def wind_up(self, last_words: Awaitable[object]) -> None:
+        """Give a program whose result is settled a moment of our time to finish."""
+        self.close_stdin()
+        with self._step.timed("winding_up", pause=True), suppress(TimeoutError, AgentFailure):
+            async with asyncio.timeout(_SECONDS_TO_WIND_UP):
+                await last_words
+                await self._process.wait()
+
+    async def require_success(self) -> None:
+        """Wait for the exit. A crash may be a provider's doing, so `resume` plays it again."""
+        if code := await self._process.wait():
+            await self.draining
+            said = f" The end of its stderr:\n{self.stderr}" if self.stderr else ""
+            raise InfrastructureError("agent_crashed", f"The agent exited with code {code}.{said}")
+
+    @property
+    def stderr(self) -> str:
+        """The end of what it wrote there, in whole words: half a key would escape redaction."""
+        return re.sub(rb"\A\S*", b"", self._last_bytes).decode(errors="replace").strip()
+
+    async def _drain(self, stderr: asyncio.StreamReader) -> None:
+        while chunk := await stderr.read(_CHUNK):
+            self._last_bytes = (self._last_bytes + chunk)[-_STDERR_BYTES:]
+
+
+@asynccontextmanager
+async def running(
+    spawning: AbstractAsyncContextManager[Process], step: Step
+) -> AsyncIterator[Child]:
+    """Follow a process for a step, and add the end of its stderr to the transcript."""
+    async with spawning as process:
+        child = Child(process, step)
+        try:
+            yield child
+        finally:
+            child.draining.cancel()
+            if child.stderr:
+                step.log({"stderr": child.stderr})

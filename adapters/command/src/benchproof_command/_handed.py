@@ -1,0 +1,77 @@
+"""Playing with a program that takes a prompt, finds its tools over MCP, and prints its answer."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchproof import AgentFailure, InfrastructureError, Json, Step, UsageError
+from benchproof_command._child import MAX_MEBIBYTES, Child
+from benchproof_command._program import MCP_CONFIG, MCP_URL, PROMPT
+
+if TYPE_CHECKING:
+    from benchproof_mcp import StepServer
+
+MCP_PLACEHOLDERS = frozenset({MCP_CONFIG, MCP_URL})
+
+
+def step_server_type() -> "type[StepServer]":
+    try:
+        from benchproof_mcp import StepServer
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"{MCP_CONFIG} and {MCP_URL} need the package benchproof-mcp. Install it."
+        ) from error
+    return StepServer
+
+
+class Handover:
+    """One step with one child.
+
+    Attributes:
+        values: what each placeholder stands for, once `serve` has run.
+    """
+
+    def __init__(self, step: Step, placeholders: Collection[str]) -> None:
+        self.values = {PROMPT: step.prompt}
+        self._step = step
+        self._placeholders = placeholders
+        self._server: StepServer | None = None
+
+    async def serve(self, stack: AsyncExitStack, private: Path) -> None:
+        """Offer the step's tools until the stack closes."""
+        if MCP_PLACEHOLDERS.isdisjoint(self._placeholders):
+            if self._step.tools:
+                raise UsageError(
+                    "The agent cannot reach this task's tools. Start a new run with "
+                    f"{MCP_CONFIG} or {MCP_URL} in the command."
+                )
+            return
+        server = self._server = step_server_type()(self._step)
+        if MCP_CONFIG in self._placeholders:
+            self.values[MCP_CONFIG] = str(await stack.enter_async_context(server.config(private)))
+        if MCP_URL in self._placeholders:
+            self.values[MCP_URL] = await stack.enter_async_context(server.url())
+
+    async def play(self, child: Child) -> Json:
+        if PROMPT not in self._placeholders:
+            child.write(self.values[PROMPT])
+        child.close_stdin()
+        answer = self._answer(child)
+        return await (self._server.until_over(answer) if self._server else answer)
+
+    async def _answer(self, child: Child) -> str | None:
+        try:
+            await child.stdout.readexactly((MAX_MEBIBYTES << 20) + 1)
+        except asyncio.IncompleteReadError as end:
+            text = end.partial.decode(errors="replace").strip()
+        else:
+            raise AgentFailure("protocol_error", f"The agent printed over {MAX_MEBIBYTES} MiB.")
+        try:
+            await child.require_success()
+        except InfrastructureError:
+            # Coding agents print their errors there.
+            self._step.log({"stdout": text})
+            raise
+        return text or None

@@ -1,0 +1,30 @@
+"""The options of `command:`."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from benchproof import Record
+
+
+class CommandOptions(Record):
+    cwd: Path | None = Field(
+        None, description="Where it runs. By default the task's workspace, or a new empty folder."
+    )
+    reports_cost: bool = Field(False, description="Its usage has a cost, as --max-cost needs.")
+    sandbox: bool = Field(False, description="Run it in bubblewrap.")
+    network: bool = Field(False, description="In the sandbox, let it use the network.")
+    readable: tuple[Path, ...] = Field((), description="In the sandbox, let it read this too.")
+    variables: tuple[str, ...] = Field(
+        (), description="In the sandbox, pass it the environment variable of this name."
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.sandbox and (self.network or self.readable or self.variables):
+            raise ValueError("network, readable and variables need sandbox=true.")
+        if not all(name.isidentifier() for name in self.variables):
+            # Without the text, which may be NAME=KEY.
+            raise ValueError("variables takes a name, and no value. Repeat it for more names.")
+        return self
