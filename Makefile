@@ -1,10 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PROJECTS := $(wildcard core/pyproject.toml */*/pyproject.toml)
-MEMBERS := $(filter-out examples/%,$(PROJECTS:/pyproject.toml=))
+MEMBERS := $(filter-out examples/% plugins/botorch,$(PROJECTS:/pyproject.toml=))
 READY := .venv/ready
 
-.PHONY: demo test lint setup corpus constraints
+.PHONY: demo test lint setup botorch corpus constraints
 
 demo: $(READY)
 	@$(BIN)/python examples/demo.py
@@ -15,10 +15,16 @@ test: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy $(MEMBERS:=/src)
-	$(BIN)/lint-imports
+	$(BIN)/mypy $(MEMBERS:=/src) plugins/botorch/src
+	PYTHONPATH=plugins/botorch/src $(BIN)/lint-imports
 
 setup: $(READY)
+
+# With pip, which follows its own configuration to a CPU build of torch where there is one.
+botorch: $(READY)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
+		--constraint constraints.txt --constraint plugins/botorch/constraints.txt \
+		--editable plugins/botorch
 
 corpus: $(READY)
 	$(BIN)/python tools/build_corpus.py $(if $(DATA),--data $(DATA))
@@ -38,4 +44,4 @@ $(BIN)/uv:
 # Moves every pin to the newest release.
 constraints: $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --upgrade $(INSTALL) uv
-	$(BIN)/uv pip freeze --python $(BIN)/python --exclude-editable | grep -v -E '^(pip|setuptools)==' > constraints.txt
+	$(BIN)/uv pip freeze --python $(BIN)/python --exclude-editable | grep -v -E '^(pip|setuptools|torch)==' > constraints.txt

@@ -59,7 +59,9 @@ def test_a_batch_equals_conditioning_on_each_pick_in_turn():
     seen, nugget, targets = observe(0, 4), 0.03, observe(1, 9).configurations
     covariance = Kriging(kernel, seen).covariance
     batch = most_informative(
-        covariance(targets, CELLS, nugget), covariance(CELLS, CELLS, nugget), nugget, 4, 1e-12
+        covariance(targets, CELLS, nugget),
+        covariance(CELLS, CELLS, nugget) + nugget * np.eye(32),
+        4,
     )
     for done, pick in enumerate(batch):
         points = np.concatenate([seen.configurations, CELLS[batch[:done]]])

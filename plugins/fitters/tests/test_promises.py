@@ -1,4 +1,4 @@
-"""What the fitter protocol promises, for every fitter of this package."""
+"""What the fitter protocol promises, for every installed fitter of ours."""
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from benchproof_surface import grid, representatives, sample
 NAMES = [
     plugin.name
     for plugin in Registry().plugins("fitters")
-    if plugin.distribution == "benchproof-fitters"
+    if plugin.distribution in ("benchproof-fitters", "benchproof-botorch")
 ]
 SPACE = Space(
     factors=[Factor(name="a"), Factor(name="b", levels=["x", "y", "z"]), Factor(name="c")],

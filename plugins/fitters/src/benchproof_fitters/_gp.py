@@ -20,7 +20,6 @@ from benchproof_surface import grid, grid_size, representatives, sample
 # Largest first, because a tie goes to the longer scale and then to the larger nugget.
 _LENGTH_SCALES = (8.0, 4.0, 2.0, 1.0, 0.5, 0.25)
 _NUGGETS = (0.3, 0.03, 1e-3, 1e-6)
-_VARIANCE_FLOOR = 1e-12
 _POINTS_AT_A_TIME = 256
 
 
@@ -81,10 +80,8 @@ class _Process(Surface):
             with_targets = with_candidates(grid(space))
         else:
             with_targets = with_candidates(sample(space, FULL_GRID_CELLS, generator))
-        among = with_candidates(candidates)
-        return candidates[
-            most_informative(with_targets, among, self._nugget, count, _VARIANCE_FLOOR)
-        ]
+        among = with_candidates(candidates) + self._nugget * np.eye(len(candidates))
+        return candidates[most_informative(with_targets, among, count)]
 
     def _variances(self, contrasts: Configurations, weights: Values) -> Values:
         sums, terms, factors = contrasts.shape

@@ -1,12 +1,12 @@
 """The paper's ridge regressions, on main effects or on pairs too, and their designs."""
 
 import itertools
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from benchproof import Fitter, Observations, Space, Surface, UsageError
+from benchproof_fitters._coding import encode, owners
 from benchproof_fitters._design import (
     Configurations,
     Values,
@@ -16,8 +16,6 @@ from benchproof_fitters._design import (
 )
 from benchproof_fitters._kriging import Kriging
 from benchproof_surface import representatives
-
-Indices = NDArray[np.intp]
 
 # Largest first, because a tie goes to the stronger penalty.
 _PENALTIES = (10.0, 1.0, 0.1, 1e-3, 1e-5)
@@ -90,27 +88,14 @@ class _Ridge(Surface):
         return features @ (features if right is left else self._features(right)).T
 
     def _features(self, configurations: Configurations) -> Values:
-        codes, owners, first, second = _coding(self._space.shape)
-        levels = representatives(self._space, configurations)[:, owners]
-        mains: Values = codes[levels, np.arange(len(owners))]
-        return np.hstack([mains, mains[:, first] * mains[:, second]]) if self._pairs else mains
+        mains = encode(self._space.shape, representatives(self._space, configurations))
+        if not self._pairs:
+            return mains
+        columns = owners(self._space.shape)
+        first, second = np.nonzero(columns[:, None] < columns)
+        return np.hstack([mains, mains[:, first] * mains[:, second]])
 
 
 class _RandomRidge(_Ridge):
     def propose(self, count: int, candidates: Configurations | None = None) -> Configurations:
         return random_design(self._space, self._seen.configurations, candidates, count, self._seed)
-
-
-@lru_cache(maxsize=16)
-def _coding(shape: tuple[int, ...]) -> tuple[Values, Indices, Indices, Indices]:
-    """Return each main feature's value by level, its factor, and the pairs across factors.
-
-    The features are Helmert contrasts of unit variance: -1 and +1 for two levels.
-    """
-    owners = np.repeat(np.arange(len(shape)), np.array(shape) - 1)
-    steps = np.concatenate([np.arange(1, levels) for levels in shape])
-    rows = np.arange(max(shape))[:, None]
-    contrasts = np.where(rows == steps, steps, -1.0 * (rows < steps))
-    codes = contrasts * np.sqrt(np.array(shape)[owners] / (steps * (steps + 1)))
-    first, second = np.nonzero(owners[:, None] < owners)
-    return codes, owners, first, second

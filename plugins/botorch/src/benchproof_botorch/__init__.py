@@ -1,0 +1,1 @@
+"""The fitter `botorch`. Load it by name: `Registry().load("fitters", "botorch")()`."""

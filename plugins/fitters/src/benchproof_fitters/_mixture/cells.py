@@ -1,0 +1,47 @@
+"""Observations with their replicates pooled."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchproof import Observations, Space
+from benchproof_fitters._design import Configurations, Values, distinct_rows
+from benchproof_surface import representatives
+
+
+class Cells(NamedTuple):
+    """One row for each observed class, in the order in which they were first seen."""
+
+    points: Configurations
+    means: Values
+    counts: Values
+    scatter: Values
+    """The sum of squares about the mean."""
+
+    @classmethod
+    def pool(cls, space: Space, seen: Observations) -> Self:
+        classes = representatives(space, seen.configurations)
+        firsts, cell = distinct_rows(classes)
+        counts = np.bincount(cell).astype(float)
+        # About the first value, so that equal replicates have exactly no scatter.
+        offsets = seen.values - seen.values[firsts][cell]
+        shifts = np.bincount(cell, offsets) / counts
+        scatter = np.bincount(cell, np.square(offsets - shifts[cell])).astype(float)
+        return cls(classes[firsts], seen.values[firsts] + shifts, counts, scatter)
+
+    def take(self, rows: slice | NDArray[np.intp]) -> Self:
+        return type(self)(
+            self.points[rows], self.means[rows], self.counts[rows], self.scatter[rows]
+        )
+
+    @property
+    def floor(self) -> float:
+        return float(self.means.min())
+
+    @property
+    def span(self) -> float:
+        """The unit of the outcome inside the model. It is 0 if all observations are equal."""
+        return max(
+            float(np.ptp(self.means)), float(np.sqrt(self.scatter.sum() / self.counts.sum()))
+        )

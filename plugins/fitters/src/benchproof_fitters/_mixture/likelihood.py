@@ -1,0 +1,119 @@
+"""How well each member explains some cells, with the outcome's level and scale integrated out."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from benchproof_fitters._design import Values
+from benchproof_fitters._mixture.cells import Cells
+from benchproof_fitters._mixture.prior import Gradient, Members, Prior, pair_features
+
+_JITTER = 1e-11
+_TINY = 1e-12
+
+
+def components(members: Members, features: Values) -> Values:
+    """Evaluate the kernels on rows of pair features: shape (members, components, pairs)."""
+    count, parts, width = members.coefficients.shape
+    logarithms = members.coefficients.reshape(-1, width) @ features.T
+    return np.exp(logarithms, out=logarithms).reshape(count, parts, -1)
+
+
+class Solution:
+    """Every member's kriging equations, solved. All arrays start with the members' axis."""
+
+    def __init__(self, members: Members, cells: Cells, gram: Values) -> None:
+        """Take the kernels among the cells, flat and without nuggets, which this adds to them."""
+        size = len(cells.means)
+        self._members, self._cells = members, cells
+        self._outcomes = (cells.means - cells.floor) / (cells.span or 1)
+        self._stretch = 1 + members.warp[:, None] * self._outcomes
+        self._warped = np.log1p(members.warp[:, None] * self._outcomes) / members.warp[:, None]
+
+        # A mean of replicates has less of the noise, but all the rest of the nugget.
+        self._nugget_kept = 1 - members.noise_share[:, None] * (1 - 1 / cells.counts)
+        gram[:, :: size + 1] *= 1 + _JITTER
+        gram[:, :: size + 1] += members.nugget[:, None] * self._nugget_kept
+        self._gram = gram.reshape(-1, size, size)
+        self.inverse = np.linalg.inv(self._gram)
+        self.towards_level = self.inverse.sum(axis=2)
+        self.level_precision = np.abs(self.towards_level.sum(axis=1))
+        self.level = np.vecdot(self.towards_level, self._warped) / self.level_precision
+        centred = self._warped - self.level[:, None]
+        self.weights = (self.inverse @ centred[..., None])[..., 0]
+
+        self.noise = members.nugget * members.noise_share
+        self._replicates = cells.counts.sum() - size
+        self._scatter = cells.scatter / np.square((cells.span or 1) * self._stretch)
+        self._within = self._scatter.sum(axis=1) / self.noise
+        self.freedom = float(cells.counts.sum() - 1)
+        misfit = np.maximum(np.vecdot(self.weights, centred) + self._within, _TINY)
+        self.scale = misfit / max(self.freedom, 1)
+        """The factor by which the kernel's variances must be multiplied."""
+        # One slope of the warp for each degree of freedom, so that rescaling it changes nothing.
+        self._slopes_counted = cells.counts * self.freedom / cells.counts.sum()
+
+    def log_likelihood(self) -> Values:
+        volume = np.linalg.slogdet(self._gram).logabsdet + np.log(self.level_precision)
+        volume += self._replicates * np.log(self.noise) + self.freedom * np.log(self.scale)
+        likelihood: Values = -volume / 2 - np.log(self._stretch) @ self._slopes_counted
+        return likelihood
+
+    def gradient(self, of_coefficients: Callable[[Values], Values]) -> Gradient:
+        """Differentiate the log likelihood, given the chain rule from a gram to its kernel."""
+        members, size = self._members, len(self._outcomes)
+        fit = self.weights / np.sqrt(self.scale)[:, None]
+        level = self.towards_level / np.sqrt(self.level_precision)[:, None]
+        of_gram = np.stack([fit, level], axis=2) @ np.stack([fit, level], axis=1)
+        of_gram -= self.inverse
+        of_gram = of_gram.reshape(-1, size * size) / 2
+
+        of_diagonal = of_gram[:, :: size + 1]
+        of_log_noise = (self._within / self.scale - self._replicates) / 2
+        of_share = members.nugget * (of_diagonal @ (1 / self._cells.counts - 1))
+
+        pull = self._outcomes / self._stretch
+        of_misfit = np.vecdot(self.weights, pull - self._warped) / members.warp
+        of_misfit -= np.vecdot(self._scatter, pull) / self.noise
+        return Gradient(
+            coefficients=of_coefficients(of_gram),
+            nugget=np.vecdot(of_diagonal, self._nugget_kept) + of_log_noise / members.nugget,
+            noise_share=of_share + of_log_noise / members.noise_share,
+            warp=-of_misfit / self.scale - pull @ self._slopes_counted,
+        )
+
+
+class Evidence:
+    """The likelihood of some cells, as a function of the members' standard normal numbers."""
+
+    def __init__(self, prior: Prior, shape: tuple[int, ...], cells: Cells) -> None:
+        self.cells = cells
+        self._prior, self._shape = prior, shape
+        # A gram is symmetric, and its exponentials are most of the cost.
+        size = len(cells.means)
+        rows, columns = np.triu_indices(size)
+        self._features = pair_features(shape, cells.points[rows], cells.points[columns])
+        self._features_of_both_halves = self._features * (2 - (rows == columns))[:, None]
+        self._to_triangle = rows * size + columns
+        self._to_square = np.empty(size * size, dtype=np.intp)
+        self._to_square[self._to_triangle] = np.arange(len(rows))
+        self._to_square[columns * size + rows] = np.arange(len(rows))
+
+    def log_likelihood(self, latent: Values) -> Values:
+        return self._solve(latent)[2].log_likelihood()
+
+    def gradient(self, latent: Values) -> Values:
+        members, parts, solution = self._solve(latent)
+
+        def of_coefficients(of_gram: Values) -> Values:
+            weighted = parts * of_gram.take(self._to_triangle, axis=1)[:, None]
+            flat = weighted.reshape(-1, parts.shape[2]) @ self._features_of_both_halves
+            return flat.reshape(members.coefficients.shape)
+
+        return members.pull_back(solution.gradient(of_coefficients))
+
+    def _solve(self, latent: Values) -> tuple[Members, Values, Solution]:
+        members = Members(self._prior, self._shape, latent)
+        parts = components(members, self._features)
+        gram = parts.sum(axis=1).take(self._to_square, axis=1)
+        return members, parts, Solution(members, self.cells, gram)

@@ -1,0 +1,133 @@
+"""Sequential Monte Carlo: members meet the cells in stages, and move to where they fit.
+
+At each stage, those that predicted the new cells well are copied in place of the rest, and all then
+take a few Langevin steps. No step is ever rejected: the bias is small beside the prior's own.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from benchproof_fitters._design import Values
+from benchproof_fitters._mixture.cells import Cells
+from benchproof_fitters._mixture.likelihood import Evidence
+from benchproof_fitters._mixture.prior import Prior, latent_size
+
+_FIRST_STAGE = 3
+_EVERY_CELL_UNTIL = 34
+_ALL_MEMBERS_UNTIL = 14
+_GROWTH = 1.25
+_MAX_CELLS = 320
+_MAX_FEATURE_VALUES = 8 << 20
+_FEWEST_MEMBERS = 6
+_MAX_PULL = 5.0
+_STEP_SIZE = 0.15
+_MOMENTUM = 0.85
+
+
+class Effort(NamedTuple):
+    members: int
+    steps: int
+    """At each stage."""
+    rounds: int
+    """Further stages on all the cells, whose members together make the prediction."""
+
+
+# A small grid says little about the shape, so members that are many do better than moved ones.
+_ON_A_SMALL_GRID = Effort(members=128, steps=2, rounds=1)
+_ON_A_LARGER_GRID = Effort(members=64, steps=8, rounds=3)
+_SMALL_GRID_CELLS = 16
+
+
+class Swarm(NamedTuple):
+    """Equally weighted members, which have met the first `cells`."""
+
+    cells: int
+    latent: Values
+    log_likelihood: Values
+
+
+@dataclass(frozen=True)
+class Sampler:
+    prior: Prior
+    shape: tuple[int, ...]
+    seed: int
+
+    @property
+    def effort(self) -> Effort:
+        return _ON_A_SMALL_GRID if math.prod(self.shape) <= _SMALL_GRID_CELLS else _ON_A_LARGER_GRID
+
+    @property
+    def max_cells(self) -> int:
+        """The most that members learn their shapes from. They then predict from all."""
+        return min(_MAX_CELLS, math.isqrt(_MAX_FEATURE_VALUES // (sum(self.shape) + 1)))
+
+    def stages(self) -> Iterator[int]:
+        """Yield numbers of cells. They do not depend on the total, so a later fit can go on."""
+        count, stride = _FIRST_STAGE, max(1, len(self.shape) // 4)
+        while count <= self.max_cells:
+            yield count
+            count = count + stride if count < _EVERY_CELL_UNTIL else math.ceil(count * _GROWTH)
+
+    def start(self) -> Swarm:
+        size = (self.effort.members, latent_size(self.prior, self.shape))
+        latent = np.random.default_rng([self.seed, 0]).standard_normal(size)
+        return Swarm(_FIRST_STAGE - 1, latent, np.zeros(len(latent)))
+
+    def advance(self, swarm: Swarm, cells: Cells) -> Swarm:
+        count = len(cells.means)
+        if not _informative(cells):
+            return swarm._replace(cells=count)
+        generator = np.random.default_rng([self.seed, count])
+        evidence = Evidence(self.prior, self.shape, cells)
+        surprise = evidence.log_likelihood(swarm.latent) - swarm.log_likelihood
+        # After many cells at once a single member would take all the weight.
+        surprise /= math.sqrt(max(1, count - swarm.cells))
+        kept = _resample(surprise, self._members_for(count), generator)
+        latent = self._move(swarm.latent[kept], evidence, generator)
+        return Swarm(count, latent, evidence.log_likelihood(latent))
+
+    def wander(self, swarm: Swarm, cells: Cells) -> Values:
+        """Return the members together with those that further steps lead to."""
+        visited = [swarm.latent]
+        if _informative(cells):
+            generator = np.random.default_rng([self.seed, len(cells.means), 1])
+            evidence = Evidence(self.prior, self.shape, cells)
+            for _ in range(self.effort.rounds):
+                visited.append(self._move(visited[-1], evidence, generator))
+        return np.concatenate(visited)
+
+    def _members_for(self, cells: int) -> int:
+        """Many cells cost more, and leave less doubt about the shape."""
+        share = min(1.0, (_ALL_MEMBERS_UNTIL / cells) ** 0.9)
+        return max(_FEWEST_MEMBERS, round(self.effort.members * share))
+
+    def _move(self, latent: Values, evidence: Evidence, generator: np.random.Generator) -> Values:
+        # More cells make a narrower posterior.
+        narrowing = math.sqrt(_EVERY_CELL_UNTIL / len(evidence.cells.means))
+        size = _STEP_SIZE * min(1.0, narrowing)
+        velocity = generator.standard_normal(latent.shape)
+        for step in range(self.effort.steps):
+            force = evidence.gradient(latent).clip(-_MAX_PULL, _MAX_PULL) - latent
+            if step:
+                kick = math.sqrt(1 - _MOMENTUM**2) * generator.standard_normal(latent.shape)
+                velocity = _MOMENTUM * velocity + kick + size * force
+            else:
+                velocity += size * force / 2
+            latent = latent + size * velocity
+        return latent
+
+
+def _informative(cells: Cells) -> bool:
+    """Two observations, or equal ones, only fix the level and the scale."""
+    return cells.span > 0 and cells.counts.sum() >= _FIRST_STAGE
+
+
+def _resample(log_weights: Values, count: int, generator: np.random.Generator) -> list[int]:
+    shares = np.cumsum(np.exp(log_weights - log_weights.max()))
+    marks = (np.arange(count) + generator.random()) / count * shares[-1]
+    kept: list[int] = np.searchsorted(shares, marks).tolist()
+    return kept
