@@ -19,7 +19,7 @@ def test_a_last_line_cut_at_any_byte_costs_only_its_episode(run):
     episode = bp.Episode.model_validate_json(last)
     for cut in range(len(last) + 1):
         path.write_bytes(first + last[:cut])
-        torn = Journal(path)
+        torn = Journal(path, bp.Episode)
         whole = cut >= len(last) - 1
         assert [each.task for _, each in torn.read()] == (["t0", "t1"] if whole else ["t0"])
         torn.open()

@@ -170,6 +170,8 @@ def test_a_planted_key_appears_nowhere(agent, spawn, monkeypatch):
         key = os.environ["PLANTED_API_KEY"]
         print("My key:", key)
         send(type="log", message={key: key})
+        read()
+        call("observe", {"masks": [key]})
         # So often that the end of stderr is cut in the middle of one.
         print(f"{key} " * 200, file=sys.stderr)
         raise RuntimeError(key)

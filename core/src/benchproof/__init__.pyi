@@ -25,6 +25,7 @@ from ._fitter import Observations as Observations
 from ._fitter import Rule as Rule
 from ._fitter import Space as Space
 from ._fitter import Surface as Surface
+from ._journal import Journal as Journal
 from ._json import Json as Json
 from ._json import digest as digest
 from ._json import explain as explain
@@ -54,6 +55,7 @@ from ._step import Step as Step
 from ._step import ToolSpec as ToolSpec
 from ._store import Run as Run
 from ._store import load as load
+from ._store import locked as locked
 from ._test_split import require_unlocked as require_unlocked
 from ._text import Table as Table
 from ._text import printable as printable

@@ -1,4 +1,4 @@
-"""The append-only file of finished episodes."""
+"""An append-only file of records, such as finished episodes."""
 
 import contextlib
 import hashlib
@@ -8,14 +8,14 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from benchproof._errors import UsageError
 from benchproof._files import writing
 from benchproof._json import explain
-from benchproof._records import FORMAT_VERSION, Episode
+from benchproof._records import FORMAT_VERSION
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -42,38 +42,43 @@ def _check_format(version: int, where: object) -> None:
         )
 
 
-class Journal:
-    """One episode a line. Anyone may read it, and only the holder of the run's lock writes."""
+class Journal(Generic[Stored]):
+    """One record a line, which survives `kill -9`. Anyone may read it; write only while `locked`.
 
-    def __init__(self, path: Path) -> None:
+    To append, go through all of `read`, then `open`, `append` and at last `close`.
+    """
+
+    def __init__(self, path: Path, model: type[Stored]) -> None:
         self.path = path
+        self._model = model
         self._whole_bytes = 0
         self._descriptor: int | None = None
         self._synced = 0.0
 
-    def read(self) -> Iterator[tuple[int, Episode]]:
-        """Yield each episode with its offset, passing over a last line that was cut short."""
+    def read(self) -> Iterator[tuple[int, Stored]]:
+        """Yield each record with its offset, passing over a last line that was cut short."""
         if not self.path.exists():
             return
         offset = 0
         with self._reading() as file:
             for number, line in enumerate(file, start=1):
                 try:
-                    episode = parse_stored(line, Episode, f"{self.path}, line {number},")
+                    record = parse_stored(line, self._model, f"{self.path}, line {number},")
                 except UsageError:
                     if line.endswith(b"\n"):
                         raise
                     break
-                yield offset, episode
+                yield offset, record
                 offset += len(line)
         self._whole_bytes = offset
 
-    def read_at(self, offset: int) -> Episode:
+    def read_at(self, offset: int) -> Stored:
         with self._reading() as file:
             file.seek(offset)
-            return parse_stored(file.readline(), Episode, self.path)
+            return parse_stored(file.readline(), self._model, self.path)
 
     def digest(self) -> str:
+        """Return the SHA-256 of the file."""
         if not self.path.exists():
             return hashlib.sha256().hexdigest()
         with self._reading() as file:
@@ -86,7 +91,7 @@ class Journal:
             raise UsageError(f"{self.path}: {error.strerror}.") from error
 
     def open(self) -> None:
-        """Start appending after the last episode that `read` found whole."""
+        """Start appending after the last record that `read` found whole."""
         with writing(self.path):
             with self.path.open("a+b") as file:
                 file.truncate(self._whole_bytes)
@@ -96,9 +101,9 @@ class Journal:
             flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
             self._descriptor = os.open(self.path, flags)
 
-    def append(self, episode: Episode) -> None:
-        """Hand an episode to the system at once, so that it survives the death of the process."""
-        unwritten = memoryview(episode.model_dump_json().encode() + b"\n")
+    def append(self, record: Stored) -> None:
+        """Hand a record to the system at once, so that it survives the death of the process."""
+        unwritten = memoryview(record.model_dump_json().encode() + b"\n")
         # After a failed write, another one would bury the torn line in the middle of the file.
         descriptor, self._descriptor = self._descriptor, None
         with writing(self.path):
@@ -107,7 +112,7 @@ class Journal:
             try:
                 while unwritten:
                     unwritten = unwritten[os.write(descriptor, unwritten) :]
-                # Against power loss. Fast episodes share a sync, and are cheap to play again.
+                # Against power loss. Records that come fast share a sync, and are cheap to redo.
                 if time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
                     os.fsync(descriptor)
                     self._synced = time.monotonic()

@@ -41,9 +41,9 @@ class Run:
             yield journal.read_at(offsets[key])
 
 
-def index_journal(run: Run) -> tuple[Journal, dict[Key, int]]:
+def index_journal(run: Run) -> tuple[Journal[Episode], dict[Key, int]]:
     """Find each episode's last attempt, in a journal that must be the one the report names."""
-    journal = Journal(run.path / JOURNAL)
+    journal = Journal(run.path / JOURNAL, Episode)
     if run.report.completed and journal.digest() != run.report.journal_digest:
         fault = (
             "has changed since the report was written" if journal.path.exists() else "is missing"
@@ -104,7 +104,7 @@ def _is_scratch(entry: Path) -> bool:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Hold a run's lock, which the system releases however this process ends."""
+    """Make a folder and hold its lock, which the system releases however this process ends."""
     import filelock
 
     lock = filelock.FileLock(path / _LOCK, blocking=False)
@@ -131,7 +131,7 @@ class Store:
         self.path = path
         self.manifest = parse_stored(content, Manifest, path / MANIFEST)
         self.manifest_digest = digest(content)
-        self.journal = Journal(path / JOURNAL)
+        self.journal = Journal(path / JOURNAL, Episode)
         self.tally = Tally()
         self.offsets: dict[Key, int] = {}
         for offset, episode in self.journal.read():

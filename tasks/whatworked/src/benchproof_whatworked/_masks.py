@@ -12,6 +12,7 @@ from benchproof import Factor, Observations, Rule, Space
 Values = NDArray[np.float64]
 
 _EXAMPLES = 3
+_LONGEST_SHOWN = 40
 
 
 def letters(options: int) -> str:
@@ -63,5 +64,9 @@ def incomplete_table(masks: Collection[str], options: int) -> str | None:
 
 
 def _some(masks: Sequence[str]) -> str:
-    shown = ", ".join(repr(mask[:40]) for mask in masks[:_EXAMPLES])
+    # Never a part of a long one: it may be a key, which is redacted only when whole.
+    shown = ", ".join(
+        repr(mask) if len(mask) <= _LONGEST_SHOWN else f"one of {len(mask)} characters"
+        for mask in masks[:_EXAMPLES]
+    )
     return shown + (f" and {len(masks) - _EXAMPLES} more" if len(masks) > _EXAMPLES else "")
