@@ -58,5 +58,8 @@ from ._store import load as load
 from ._store import locked as locked
 from ._test_split import require_unlocked as require_unlocked
 from ._text import Table as Table
+from ._text import csv_cell as csv_cell
 from ._text import printable as printable
+from ._text import write_markdown as write_markdown
 from ._text import write_table as write_table
+from ._text import write_text as write_text

@@ -2,55 +2,25 @@
 
 import csv
 import json
-import re
 from collections.abc import Sequence
 from typing import TextIO
 
-from benchproof import Json, Reporter, Run, Table, printable, write_table
+from benchproof import Reporter, Run, csv_cell, write_markdown, write_text
 from benchproof._builtin.layout import blocks
-
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&#!$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//)")
-_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 class TextReporter(Reporter):
     """A summary of one run, or a table that compares several."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        after_table = False
-        for block in blocks(runs):
-            if isinstance(block, Table):
-                out.write("" if after_table else "\n")
-                write_table(block, out)
-                out.write("\n")
-            else:
-                out.write(printable(block) + "\n")
-            after_table = isinstance(block, Table)
+        write_text(blocks(runs), out)
 
 
 class MarkdownReporter(Reporter):
     """What the text reporter says, for a README or a pull request."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        paragraphs = [
-            _markdown_table(block) if isinstance(block, Table) else _escape(block)
-            for block in blocks(runs)
-        ]
-        out.write("\n\n".join(paragraphs) + "\n")
-
-
-def _markdown_table(table: Table) -> str:
-    numbers = len(table.header) - table.first_number
-    lines = [
-        [_escape(title) for title in table.header],
-        ["---"] * table.first_number + ["---:"] * numbers,
-        *([_escape(cell) for cell in row] for row in table.rows),
-    ]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _escape(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(text))
+        write_markdown(blocks(runs), out)
 
 
 class JsonReporter(Reporter):
@@ -71,7 +41,7 @@ class CsvReporter(Reporter):
         metrics = sorted({name for run in runs for name in run.manifest.metrics})
         writer = csv.writer(out, lineterminator="\n")
         titles = [f"metrics.{name}" if name in own else name for name in metrics]
-        writer.writerow(map(_cell, own + titles))
+        writer.writerow(map(csv_cell, own + titles))
         for run in runs:
             groups = {task.id: task.group for task in run.manifest.tasks}
             about_run = {"run": str(run.path), "completed": run.report.completed}
@@ -81,13 +51,4 @@ class CsvReporter(Reporter):
                 fields["group"] = groups[result.task]
                 fields["failure"] = result.failure.kind if result.failure else None
                 values = [fields[name] for name in own] + list(map(result.metrics.get, metrics))
-                writer.writerow(map(_cell, values))
-
-
-def _cell(value: Json) -> Json:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, str):
-        # A spreadsheet would run it as a formula.
-        return ("'" if _FORMULA_START.match(value) else "") + printable(value)
-    return value
+                writer.writerow(map(csv_cell, values))

@@ -294,9 +294,4 @@ def _in_parallel(
 
 
 def _show(blocks: Iterable[str | Table]) -> None:
-    for block in blocks:
-        if isinstance(block, Table):
-            benchproof.write_table(block, sys.stdout)
-            click.echo()
-        else:
-            click.echo(benchproof.printable(block))
+    benchproof.write_text(blocks, sys.stdout)

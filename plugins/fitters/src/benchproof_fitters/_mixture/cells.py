@@ -9,6 +9,8 @@ from benchproof import Observations, Space
 from benchproof_fitters._design import Configurations, Values, distinct_rows
 from benchproof_surface import representatives
 
+_LIKE_THE_REST = 0.25
+
 
 class Cells(NamedTuple):
     """One row for each observed class, in the order in which they were first seen."""
@@ -34,6 +36,15 @@ class Cells(NamedTuple):
         return type(self)(
             self.points[rows], self.means[rows], self.counts[rows], self.scatter[rows]
         )
+
+    def subset(self, count: int, seed: int) -> Self:
+        """Keep the first cells, so that a later fit can go on, unless they look sorted."""
+        if len(self.means) <= count:
+            return self
+        drift = np.abs(self.points[:count].mean(axis=0) - self.points.mean(axis=0))
+        if (drift <= _LIKE_THE_REST * self.points.std(axis=0)).all():
+            return self.take(slice(count))
+        return self.take(np.random.default_rng(seed).permutation(len(self.means))[:count])
 
     @property
     def floor(self) -> float:

@@ -44,10 +44,7 @@ class Mixture(Fitter):
                 f"{MAX_LEVELS} levels in all, not {len(cells.means):,} and {sum(space.shape)}."
             )
         sampler = Sampler(self.prior, space.shape, seed)
-        lesson = cells
-        if len(cells.means) > sampler.max_cells:
-            order = np.random.default_rng(seed).permutation(len(cells.means))
-            lesson = cells.take(order[: sampler.max_cells])
+        lesson = cells.subset(sampler.max_cells, seed)
         return _Belief(space, cells, sampler, lesson, self._learn(sampler, lesson), self.evenness)
 
     def _learn(self, sampler: Sampler, cells: Cells) -> Swarm:

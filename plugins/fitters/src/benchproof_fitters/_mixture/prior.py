@@ -25,22 +25,25 @@ _NOISE_SHARE_SPREAD = 3.0
 
 @dataclass(frozen=True)
 class Prior:
-    """Means and standard deviations, on the log scale unless they are tilts."""
+    """Means and standard deviations, on the log scale unless they are tilts.
+
+    The values come from benchmarks/choose_prior.py.
+    """
 
     components: int = 3
-    roughness: float = -2.0
-    roughness_by_component: float = 1.8
-    roughness_by_factor: float = 1.1
-    roughness_by_both: float = 2.0
-    tilt: float = 0.9
-    tilt_power: float = 0.8
+    roughness: float = -1.28
+    roughness_by_component: float = 2.17
+    roughness_by_factor: float = 0.87
+    roughness_by_both: float = 2.3
+    tilt: float = 1.01
+    tilt_power: float = 0.76
     """How closely a factor's tilt follows its roughness, so that an inert one tilts nothing."""
-    minor_size: float = -2.0
+    minor_size: float = -1.67
     """Of the second component. Each later one is half as far down again."""
     minor_size_spread: float = 1.5
-    nugget: float = -8.5
+    nugget: float = -7.84
     nugget_spread: float = 3.0
-    warp_spread: float = 1.7
+    warp_spread: float = 1.86
 
 
 class Gradient(NamedTuple):

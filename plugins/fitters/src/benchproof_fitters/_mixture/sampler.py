@@ -20,7 +20,7 @@ _FIRST_STAGE = 3
 _EVERY_CELL_UNTIL = 34
 _ALL_MEMBERS_UNTIL = 14
 _GROWTH = 1.25
-_MAX_CELLS = 320
+_MAX_CELLS = 256
 _MAX_FEATURE_VALUES = 8 << 20
 _FEWEST_MEMBERS = 6
 _MAX_PULL = 5.0
@@ -68,9 +68,10 @@ class Sampler:
     def stages(self) -> Iterator[int]:
         """Yield numbers of cells. They do not depend on the total, so a later fit can go on."""
         count, stride = _FIRST_STAGE, max(1, len(self.shape) // 4)
-        while count <= self.max_cells:
+        while count < self.max_cells:
             yield count
             count = count + stride if count < _EVERY_CELL_UNTIL else math.ceil(count * _GROWTH)
+        yield self.max_cells
 
     def start(self) -> Swarm:
         size = (self.effort.members, latent_size(self.prior, self.shape))
