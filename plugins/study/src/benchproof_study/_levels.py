@@ -1,0 +1,68 @@
+"""From the spellings in a column to the levels of a factor."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchproof_study._results import BLANK
+from benchproof_tables import fold, parse_number
+
+SWITCHES = {"false": "0", "off": "0", "no": "0", "true": "1", "on": "1", "yes": "1"}
+_SWITCH_LABELS = {"0": "off", "1": "on"}
+_REFERENCES = (
+    *("baseline", "control", "default", "reference", "original", "vanilla"),
+    *("none", "null", "off", "false", "no", "disabled", "without"),
+)
+_SPACE_OUTSIDE_A_LIST_OF_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
+_EXACT_INTEGERS = 2**53
+
+
+def level_key(spelling: str, decimal_mark: str | None = ".") -> str:
+    """Return a key that is equal for all spellings of one level, such as "1", "1.0" and "True"."""
+    text = fold(spelling)
+    number = parse_number(text, decimal_mark)
+    # Long runs of digits are identifiers, which rounding would merge.
+    if math.isnan(number) or (abs(number) >= _EXACT_INTEGERS and text.isdigit()):
+        return SWITCHES.get(text) or _SPACE_OUTSIDE_A_LIST_OF_NUMBERS.sub("", text) or BLANK
+    return repr(number + 0.0).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """A column's levels in order, and the index of each row's level."""
+
+    labels: tuple[str, ...]
+    codes: NDArray[np.intp]
+
+
+def find_levels(cells: Sequence[str], decimal_mark: str | None) -> Levels:
+    """Merge the spellings of each level. The levels do not depend on the order of the cells."""
+    counts = Counter(cells)
+    keys = {spelling: level_key(spelling, decimal_mark) for spelling in counts}
+    labels: dict[str, str] = {}
+    for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
+        key = keys[spelling]
+        is_number = not math.isnan(parse_number(spelling, decimal_mark))
+        labels.setdefault(key, key if is_number or key == BLANK else " ".join(spelling.split()))
+    if labels.keys() - {BLANK} == _SWITCH_LABELS.keys():
+        labels |= _SWITCH_LABELS
+    order = sorted(labels, key=lambda key: _rank(key, labels[key]))
+    places = {key: place for place, key in enumerate(order)}
+    codes = np.array([places[keys[cell]] for cell in cells], dtype=np.intp)
+    return Levels(tuple(labels[key] for key in order), codes)
+
+
+def _rank(key: str, label: str) -> tuple[int, float, list[str]]:
+    if key == BLANK:
+        return 3, 0, []
+    if fold(label) in _REFERENCES:
+        return 0, _REFERENCES.index(fold(label)), []
+    if not math.isnan(number := parse_number(key)):
+        return 1, number, [key]
+    # Padded digits put "9:00" before "14:00", and "resnet50" before "resnet101".
+    return 2, 0, [re.sub(r"\d+", lambda digits: digits[0].zfill(20), key), key]

@@ -1,0 +1,108 @@
+"""A table's cells as text, and the numbers in them."""
+
+import difflib
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchproof import UsageError
+from benchproof_tables._numbers import first_decimal_mark, parse_number, possible_marks
+
+Cells = np.ndarray[tuple[int, ...], np.dtypes.StringDType]
+Key = Callable[[str], str]
+
+_NAMES_SHOWN = 40
+
+
+def fold(text: str) -> str:
+    """Remove differences of case, of the width of spaces, and of how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def suggest(name: str, names: Sequence[str], key: Key) -> str:
+    """Say which columns are near a wrong name, and which there are."""
+    by_key = {key(title): title for title in names if title}
+    near = [repr(by_key[found]) for found in difflib.get_close_matches(key(name), by_key)]
+    shown = [title[:60] for title in names if title]
+    if len(shown) > _NAMES_SHOWN:
+        shown[_NAMES_SHOWN:] = [f"and {len(shown) - _NAMES_SHOWN} more"]
+    question = f" Did you mean {' or '.join(near)}?" if near else ""
+    return question + (f" Columns: {', '.join(shown)}." if shown else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The rows under a header, without those that are empty or sum up the others."""
+
+    source: str
+    """What to call the table in a message."""
+    names: Sequence[str]
+    """The header. A name may be empty, or repeat another."""
+    totals: Sequence[str]
+    """Where rows of totals were left out, such as "line 9"."""
+    _columns: Sequence[Cells]
+    _lines: NDArray[np.intp]
+    _unit: str
+    _key: Key
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def where(self, row: int) -> str:
+        """Say where a row is in the source, such as "line 7" or "row 7"."""
+        return f"{self._unit} {self._lines[row]}"
+
+    def position(self, name: str) -> int:
+        """Find the one column with a name, or raise a UsageError that lists the near ones."""
+        for key in (fold, self._key):
+            matches = [place for place, title in enumerate(self.names) if key(title) == key(name)]
+            if len(matches) == 1:
+                return matches[0]
+            if matches:
+                found = ", ".join(self.names[place] for place in matches)
+                raise UsageError(
+                    f"{self.source}: several columns are named {name!r}: {found}. "
+                    "Give the full name of one, or rename the others."
+                )
+        advice = suggest(name, self.names, self._key)
+        raise UsageError(f"{self.source}: no column is named {name!r}.{advice}")
+
+    def cells(self, position: int) -> list[str]:
+        """Return a column's text, without surrounding spaces. A missing value is empty."""
+        cells: list[str] = self._columns[position].tolist()
+        return cells
+
+    def decimal_mark(self, position: int) -> str | None:
+        """Return the mark that a column shows, or else the one that the other columns agree on."""
+        cells = self.cells(position)
+        if not any("." in cell or "," in cell for cell in cells):
+            return None
+        return first_decimal_mark(cells) or self._common_mark
+
+    @cached_property
+    def _common_mark(self) -> str | None:
+        marks = {first_decimal_mark(column.tolist()) for column in self._columns} - {None}
+        return marks.pop() if len(marks) == 1 else None
+
+    def numbers(self, position: int) -> NDArray[np.float64]:
+        """Return a column's numbers, with NaN for other cells. Refuse one that is ambiguous."""
+        cells, mark = self.cells(position), self.decimal_mark(position)
+        values = np.array([parse_number(cell, mark) for cell in cells])
+        for row in np.flatnonzero(np.isnan(values)).tolist():
+            if not possible_marks(cells[row]):
+                continue
+            if mark:
+                advice = f"Earlier numbers mark their decimals with {mark!r}: use one mark."
+            else:
+                advice = "Its comma may mark decimals or thousands: save numbers without grouping."
+            raise self.error(row, position, f"{cells[row][:40]!r} is not a plain number. {advice}")
+        return values
+
+    def error(self, row: int, position: int, fault: str) -> UsageError:
+        """Make an error that points to a cell."""
+        column = self.names[position]
+        return UsageError(f"{self.source}, {self.where(row)}, column {column!r}: {fault}")
