@@ -126,3 +126,14 @@ def test_limits_are_refused():
     space = make_space(*[2] * 12)
     with pytest.raises(UsageError, match="at most 2,048 different configurations"):
         Mixture().fit(space, Observations(grid(space), np.zeros(4096)), seed=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_exact_fit_keeps_its_variances_above_round_off(seed):
+    space = make_space(*[2] * 6)
+    cells = np.random.default_rng(seed).permutation(grid(space))
+    truth = cells @ [3, -2, 1, 0.5, -0.4, 0.3] + cells[:, 0] * cells[:, 1]
+    surface = Mixture().fit(space, Observations(cells[:24], truth[:24]), seed=seed)
+    _, covariances, _ = surface._thorough.moments(cells[24:, None])
+    assert covariances.min() > 0
+    assert len(np.unique(surface.propose(40), axis=0)) == 40

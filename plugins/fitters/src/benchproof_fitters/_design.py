@@ -76,11 +76,13 @@ def most_informative(
     of their standard deviations instead, which suits an absolute error.
     """
     picked: list[int] = []
-    floor = max(1e-12 * among_measurements.diagonal().max(initial=0), 1e-300)
+    largest = max(np.abs(among_measurements).max(initial=0), 1e-200)
+    floor = 1e-12 * largest
     for _ in range(min(count, len(among_measurements))):
         if picked:
             last, towards_last = among_measurements[picked[-1]], with_targets[:, picked[-1]]
-            own = max(last[picked[-1]], floor)
+            # The second never wins in a true covariance, but keeps round-off from snowballing.
+            own = max(last[picked[-1]], np.square(last).max() / largest, floor)
             variances = None if variances is None else variances - towards_last**2 / own
             with_targets = with_targets - np.outer(towards_last, last / own)
             among_measurements = among_measurements - np.outer(last, last / own)

@@ -10,6 +10,7 @@ from benchproof_study._results import BLANK, Configurations, Results
 
 _ROUND_OFF = 1e-8
 _EXPECTED_TO_MEET = 3.0
+_IMBALANCE = 0.25
 
 
 class Confounding:
@@ -37,6 +38,21 @@ class Confounding:
         return [
             self._space.factors[each].name for each in ranked if shares[each] and each != factor
         ]
+
+    def imbalanced(self, factor: int, level: int) -> list[str]:
+        """Name the factors that are set quite differently at the two levels, the most so first."""
+        distances = {}
+        for number, other in enumerate(self._space.factors):
+            before, after = (
+                np.bincount(column, minlength=len(other.levels)) / len(column)
+                for column in (
+                    self._points[self._points[:, factor] == n, number] for n in (0, level)
+                )
+            )
+            if number != factor:
+                distances[other.name] = np.abs(after - before).sum() / 2
+        ranked = sorted(distances, key=lambda name: -distances[name])
+        return [name for name in ranked if distances[name] >= _IMBALANCE]
 
     def never_met(self, factor: int, level: int) -> dict[str, str]:
         """Find levels of other factors that chance would have paired with a level, but did not."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchproof_study._backgrounds import Backgrounds, with_levels
 from benchproof_study._confounding import Confounding
-from benchproof_study._findings import LEVEL, Effect, Interaction, Reversal, Setting, Side
+from benchproof_study._findings import LEVEL, Effect, Estimate, Interaction, Reversal, Setting, Side
 from benchproof_study._model import Model
 from benchproof_study._results import Configurations, Values
 
@@ -65,7 +65,7 @@ class Effects:
         if not len(pairs):
             return Effect(basis="not run", caveat="no background allows both levels", **facts)
         if min(runs) == 1:
-            caveats.append(f"one run only at {rarer}")
+            caveats.append(f"one run only at {rarer if max(runs) > 1 else 'either level'}")
         if (partners := self.confounding.partners(factor, pairs)) is not None:
             caveats.append(f"confounded with {', '.join(partners) or 'its other levels'}")
             basis = "one run only" if min(runs) == 1 else "confounded"
@@ -78,6 +78,7 @@ class Effects:
         elif min(runs) > 1:
             caveats += self._gaps(factor, level)
         estimate = model.estimate(pairs, _DIFFERENCE, sampled=sampled)
+        caveats += self._misleading_means(factor, level, estimate)
         facts |= {"mean": estimate.mean, "caveat": "; ".join(caveats) or None}
         if min(runs) == 1 and not (estimate.measured and model.trust.noise == 0):
             return Effect(basis="one run only", **facts)
@@ -88,6 +89,22 @@ class Effects:
             facts["reversal"] = self._reversal(change)
         basis = "measured" if estimate.measured else "predicted"
         return Effect(basis=basis, low=estimate.low, high=estimate.high, **facts)
+
+    def _misleading_means(self, factor: int, level: int, estimate: Estimate) -> Iterator[str]:
+        """Warn the reader who would simply compare the runs at the two levels."""
+        cells = self._model.cells
+        before, after = (
+            np.average(cells.means, weights=cells.counts * (cells.points[:, factor] == each))
+            for each in (0, level)
+        )
+        if estimate.measured or estimate.low is None or estimate.high is None:
+            return
+        others = self.confounding.imbalanced(factor, level)
+        if others and not estimate.low <= after - before <= estimate.high:
+            yield (
+                f"the plain difference of means, {after - before:+.5g}, is confounded with "
+                f"{', '.join(others)}, and the effect above allows for that"
+            )
 
     def _gaps(self, factor: int, level: int) -> Iterator[str]:
         for each in (0, level):

@@ -22,8 +22,14 @@ def components(members: Members, features: Values) -> Values:
 class Solution:
     """Every member's kriging equations, solved. All arrays start with the members' axis."""
 
-    def __init__(self, members: Members, cells: Cells, gram: Values) -> None:
-        """Take the kernels among the cells, flat and without nuggets, which this adds to them."""
+    def __init__(
+        self, members: Members, cells: Cells, gram: Values, *, whiten: bool = False
+    ) -> None:
+        """Take the kernels among the cells, flat and without nuggets, which this adds to them.
+
+        With `whiten` it inverts the Cholesky factor and not the gram. That is slower and gives no
+        gradient, but keeps the digits that the variances of a very smooth member need.
+        """
         size = len(cells.means)
         self._members, self._cells = members, cells
         self._outcomes = (cells.means - cells.floor) / (cells.span or 1)
@@ -35,12 +41,17 @@ class Solution:
         gram[:, :: size + 1] *= 1 + _JITTER
         gram[:, :: size + 1] += members.nugget[:, None] * self._nugget_kept
         self._gram = gram.reshape(-1, size, size)
-        self.inverse = np.linalg.inv(self._gram)
-        self.towards_level = self.inverse.sum(axis=2)
+        self.inverse: Values = np.linalg.inv(np.linalg.cholesky(self._gram) if whiten else self._gram)
+
+        def solve(vectors: Values) -> Values:
+            half = self.inverse @ vectors[..., None]
+            return (self.inverse.mT @ half if whiten else half)[..., 0]
+
+        self.towards_level = solve(np.ones(size))
         self.level_precision = np.abs(self.towards_level.sum(axis=1))
         self.level = np.vecdot(self.towards_level, self._warped) / self.level_precision
         centred = self._warped - self.level[:, None]
-        self.weights = (self.inverse @ centred[..., None])[..., 0]
+        self.weights = solve(centred)
 
         self.noise = members.nugget * members.noise_share
         self._replicates = cells.counts.sum() - size

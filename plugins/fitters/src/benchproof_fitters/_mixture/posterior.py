@@ -19,7 +19,7 @@ class Posterior:
     def __init__(self, members: Members, shape: tuple[int, ...], cells: Cells) -> None:
         self._members, self._shape, self._cells = members, shape, cells
         gram = self._kernel(cells.points[:, None], cells.points, with_nugget=False)
-        self._solution = Solution(members, cells, gram.reshape(len(gram), -1))
+        self._solution = Solution(members, cells, gram.reshape(len(gram), -1), whiten=True)
         self.count = len(gram)
         self.freedom = self._solution.freedom
 
@@ -37,7 +37,8 @@ class Posterior:
         medians, slopes = self._unwarp(means)
 
         covariances = self._kernel(groups[:, :, None], groups[:, None])
-        covariances -= (rows @ solution.inverse).reshape(with_cells.shape) @ with_cells.mT
+        whitened = (rows @ solution.inverse.mT).reshape(with_cells.shape)
+        covariances -= whitened @ whitened.mT
         off_level = 1 - (rows @ solution.towards_level[..., None])[..., 0]
         off_level = (off_level / np.sqrt(solution.level_precision)[:, None]).reshape(by_point)
         covariances += off_level[..., None] * off_level[..., None, :]
