@@ -22,7 +22,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 _IDENTIFIERS = _words("id uuid uid guid index idx number no nr")
-_COUNTERS = _words("run trial rep replicate replication repeat repetition fold job row order std")
+_REPLICATES = _words("rep replicate replication repeat repetition fold")
+_COUNTERS = _words("run trial job row")
 _FILES = _words("path dir directory url uri file filename")
 _REMARKS = _words("note notes comment comments remark remarks")
 _PROGRESS = _words("epoch step iteration iter round checkpoint global current")
@@ -36,7 +37,7 @@ _MEASURES = _words(
 _SETTINGS = _words(
     "lr learning dropout decay wd momentum weight threshold coef coefficient lambda alpha beta "
     "gamma eps epsilon temperature size scale steps epochs limit budget layers depth width dim "
-    "rank smoothing clip warmup penalty"
+    "heads units smoothing clip warmup penalty"
 )
 _SOFTWARE_VERSION = re.compile(r"v?\d+\.\d+\.\d+.*")
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([T ].*)?|\d\d?[./]\d\d?[./]\d{4}( .*)?")
@@ -71,7 +72,7 @@ class Column:
         self.rows = len(cells)
         spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", bare_name(name))
         self.words = re.findall(r"[^\W_]+", spaced.lower())
-        spellings = sorted(set(cells))
+        spellings = list(dict.fromkeys(cells))
         # Too many for any factor, so a sample is enough to say what the column is.
         is_huge = len(spellings) > _SPELLINGS_SAMPLED
         sample = spellings[:: len(spellings) // MAX_LEVELS] if is_huge else spellings
@@ -91,7 +92,9 @@ class Column:
     @property
     def is_scattered(self) -> bool:
         """Whether most runs have a value of their own."""
-        return self.count > 3 and 2 * self.count > self.rows
+        if self.count <= 3 or 2 * self.count <= self.rows:
+            return False
+        return self.count > 8 or bool(2 * np.sum(np.bincount(self.levels.codes) == 1) > self.rows)
 
     @property
     def is_continuous(self) -> bool:
@@ -148,7 +151,7 @@ def judge(column: Column, tracker: Tracker) -> Reason | None:
     if _is_measure(column) or (column.is_scattered and column.looks_like(_QUANTITY)):
         return Reason.MEASUREMENT
     if not column.is_numeric:
-        return Reason.CONTINUOUS if column.count > MAX_LEVELS else None
+        return Reason.IDENTIFIER if column.count > MAX_LEVELS else None
     if column.is_scattered or (column.has_long_numbers and not column.is_balanced):
         return Reason.SCATTERED
     return Reason.CONTINUOUS if column.count > MOST_PROPOSED_NUMBERS else None
@@ -164,8 +167,11 @@ def _is_counter(column: Column) -> bool:
     words = [word for word in column.words if word not in _IDENTIFIERS]
     if words[-1:] == ["seed"] or words in (["random", "state"], ["cv", "fold"]):
         return words[0] not in ("use", "fix", "fixed")
-    is_named_so = words != ["order"] and words != ["std"] and set(words) <= _COUNTERS
-    return bool(words) and is_named_so and (column.is_numeric or words != ["run"])
+    if words in (["run", "order"], ["std", "order"]):
+        return True
+    return len(words) == 1 and (
+        words[0] in _REPLICATES or (words[0] in _COUNTERS and column.is_numeric)
+    )
 
 
 def _is_identifier(column: Column) -> bool:
@@ -198,10 +204,16 @@ def _is_progress(column: Column) -> bool:
 def _is_measure(column: Column) -> bool:
     if not column.is_numeric or not column.has_word(_MEASURES):
         return False
+    # Factors are often numbered f1, f2 and so on.
+    is_whole = all(value.lstrip("-").isalnum() for value in column.values)
+    if column.words in (["f1"], ["r2"]) and is_whole and not column.is_scattered:
+        return False
     if column.is_switch:
         return set(column.words) <= _MEASURES
     if "precision" in column.words and set(column.values) <= _BIT_WIDTHS:
         return False
     # A loss is measured, but a loss weight is set.
     has_unit = column.words[-1] in ("mb", "mib", "gb", "gib")
-    return has_unit or not column.has_word(_SETTINGS) or column.is_continuous
+    if has_unit or not column.has_word(_SETTINGS):
+        return True
+    return column.is_scattered and column.words[-1] not in _SETTINGS

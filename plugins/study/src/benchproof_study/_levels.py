@@ -18,7 +18,8 @@ _REFERENCES = (
     *("baseline", "control", "default", "reference", "original", "vanilla"),
     *("none", "null", "off", "false", "no", "disabled", "without"),
 )
-_SPACE_OUTSIDE_A_LIST_OF_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
+# Between digits a space matters: "1 12" is not "11 2".
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _EXACT_INTEGERS = 2**53
 
 
@@ -28,7 +29,7 @@ def level_key(spelling: str, decimal_mark: str | None = ".") -> str:
     number = parse_number(text, decimal_mark)
     # Long runs of digits are identifiers, which rounding would merge.
     if math.isnan(number) or (abs(number) >= _EXACT_INTEGERS and text.isdigit()):
-        return SWITCHES.get(text) or _SPACE_OUTSIDE_A_LIST_OF_NUMBERS.sub("", text) or BLANK
+        return SWITCHES.get(text) or _IDLE_SPACE.sub("", text) or BLANK
     return repr(number + 0.0).removesuffix(".0")
 
 

@@ -43,8 +43,8 @@ def propose(columns: Sequence[Column], tracker: Tracker) -> Proposal:
     if len(proposal.factors) <= 2 * MAX_FACTORS:
         for column in sorted(proposal.factors, key=lambda c: (not _is_run_name(c), -c.count)):
             is_declared = tracker.is_parameter(column.position)
-            if reason := _redundancy(column, proposal.others(column), is_declared):
-                proposal.leave_out(column, reason)
+            if redundancy := _redundancy(column, proposal.others(column), is_declared):
+                proposal.leave_out(column, redundancy)
     if not proposal.factors:
         _take_the_only_thing_that_varies(proposal)
     return proposal

@@ -59,7 +59,7 @@ class Request:
 
     def no_header(self, rows: Iterable[Sequence[str]]) -> UsageError:
         likely: Sequence[str] = max(rows, key=header_width, default=[])
-        advice = suggest(self.column, likely, self.key)
+        advice = suggest(self.column, likely, self.key) or " They are empty."
         return UsageError(
             f"{self.source}: no column is named {self.column!r} in the first {HEADER_ROWS} "
             f"lines.{advice}"

@@ -31,17 +31,18 @@ def read_table(
     """
     from benchproof_tables import _frames, _text, _workbook
 
-    is_file = isinstance(source, Path)
-    request = Request(str(source) if is_file else "the data frame", column, key, max_rows)
-    content = read_bytes(source, max_mebibytes=MAX_MEBIBYTES) if isinstance(source, Path) else b""
+    if not isinstance(source, Path):
+        if sheet is not None:
+            raise UsageError("A data frame has no sheets.")
+        return _frames.read_frame(source, Request("the data frame", column, key, max_rows))
+    request = Request(str(source), column, key, max_rows)
+    content = read_bytes(source, max_mebibytes=MAX_MEBIBYTES)
     if content.startswith(_WORKBOOK):
         return _workbook.read_workbook(content, sheet, request)
     if content.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise UsageError(f"{source}: save this workbook as xlsx, without a password.")
     if sheet is not None:
-        raise UsageError(f"{request.source}: only a workbook has sheets.")
-    if not isinstance(source, Path):
-        return _frames.read_frame(source, request)
+        raise UsageError(f"{source}: only a workbook has sheets.")
     if content.startswith(_PARQUET):
         return _frames.read_parquet(content, request)
     content = _text.as_utf8(content, request)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 from benchproof import UsageError
 from benchproof_tables._numbers import first_decimal_mark, parse_number, possible_marks
 
-Cells = np.ndarray[tuple[int, ...], np.dtypes.StringDType]
+Cells = NDArray[Any]
+"""Text, of NumPy's StringDType."""
 Key = Callable[[str], str]
 
 _NAMES_SHOWN = 40

@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import charset_normalizer
@@ -21,15 +22,19 @@ _SPARE_COLUMNS = 8
 """Read past the header's last name, to notice a row that has too many cells."""
 _CELLS_AT_ONCE = 250_000
 _RECORDS_AT_ONCE = 5_000
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")
 _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
 
 
 def as_utf8(content: bytes, request: Request) -> bytes:
-    """Return the text in UTF-8, with plain line ends."""
-    text = charset_normalizer.from_bytes(content).best()
-    if text is None or "\0" in str(text):
+    """Return the text in UTF-8, with plain line ends and without what cannot be seen."""
+    decoded = charset_normalizer.from_bytes(content).best()
+    if decoded is None:
         raise UsageError(f"{request.source}: this is not text, xlsx or Parquet.")
-    return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").encode()
+    text = unicodedata.normalize("NFC", str(decoded))
+    for unseen in "\0\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}":
+        text = text.replace(unseen, "")
+    return _COLOUR_CODE.sub(b"", text.replace("\r\n", "\n").replace("\r", "\n").encode())
 
 
 def is_json(content: bytes) -> bool:
@@ -50,6 +55,7 @@ def read_delimited(content: bytes, request: Request) -> Sheet:
             cells = as_cells(chunk)
             filled = cells != ""
             filled[: top + 1] = False
+            filled[:, 0] &= cells[:, 0] != "```"  # The end of a table copied from Markdown.
             top = max(top - len(chunk), -1)
             if (overfull := filled[:, width:].any(axis=1)).any():
                 raise UsageError(
