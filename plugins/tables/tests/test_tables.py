@@ -73,6 +73,8 @@ def test_text_reads_the_same_however_it_is_saved(content):
 def test_typed_tables_read_as_text_does():
     FRAME.to_parquet("table.parquet")
     FRAME.to_excel("table.xlsx", index=False, startrow=2)
+    decomposed = FRAME.rename(columns={"modèle": "mode\N{COMBINING GRAVE ACCENT}le"})
+    assert_clean(read_table(decomposed, "score"))
     for source in (FRAME, FRAME.set_index("modèle"), Path("table.parquet"), Path("table.xlsx")):
         assert_clean(read_table(source, "score"))
     assert places(read_table(Path("table.xlsx"), "score")) == ["row 4", "row 5", "row 6"]
@@ -142,6 +144,7 @@ def test_totals_are_told_from_levels_with_such_names(rows, totals):
         ('a,score\n1,"1,250"', "line 2, column 'score': '1,250' is not a plain number. Its comma"),
         ("a;score\n1;0,5\n2;0.5", "line 3, column 'score': '0.5' is not a plain number. Earlier"),
         ('{"score": 1}\n{"score": ', "line 2: not valid JSON"),
+        ('// runs\n{"score": 1}', "line 1: not valid JSON"),
         ('[{"score": 1}]', "line 1: not an object"),
         ('{"a":' * 5000, "too deeply nested"),
         (b"PK\x03\x04 cut short", "cannot be read as xlsx"),
@@ -151,7 +154,7 @@ def test_totals_are_told_from_levels_with_such_names(rows, totals):
         ('{"score": 1}\n' * 11, "limit of 10 rows"),
         ("score" + ",a" * 20_000, "limit of 20,000 columns"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(UsageError, match=r"table\.csv") as raised:

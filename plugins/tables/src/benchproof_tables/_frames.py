@@ -1,6 +1,7 @@
 """Tables whose cells have types: data frames and Parquet."""
 
 import io
+import unicodedata
 
 import fastparquet  # type: ignore[import-untyped]
 import numpy as np
@@ -24,7 +25,7 @@ def spell(column: "pd.Series") -> Cells:
 def _text(value: object) -> str:
     # Half of a surrogate pair, which JSON can hold, cannot be stored.
     raw = value if isinstance(value, bytes) else str(value).encode(errors="replace")
-    return raw.decode(errors="replace")
+    return unicodedata.normalize("NFC", raw.decode(errors="replace"))
 
 
 def read_frame(frame: pd.DataFrame, request: Request) -> Sheet:

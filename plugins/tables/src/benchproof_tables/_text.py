@@ -23,7 +23,8 @@ _SPARE_COLUMNS = 8
 _CELLS_AT_ONCE = 250_000
 _RECORDS_AT_ONCE = 5_000
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")
-_JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
+# JSON under a comment or a code fence is still JSON, whose message names the line.
+_JSON_START = re.compile(rb'((//|#|```).*\n){0,50}\s*(\[\s*)?\{\s*["}]')
 
 
 def as_utf8(content: bytes, request: Request) -> bytes:

@@ -80,10 +80,12 @@ def _titles(book: pd.ExcelFile, name: str | None, request: Request) -> list[str]
 
 
 def _grid(book: pd.ExcelFile, title: str) -> list[Cells]:
+    # First, so that two copies of the sheet are never held at once.
+    merged = book.book.get_sheet_by_name(title).merged_cell_ranges or ()
     frame = pd.read_excel(book, title, header=None, dtype=object, na_filter=False)
     columns = [spell(column) for _, column in frame.items()]
     # A cell merged downwards holds its value for every row that it spans.
-    for (top, left), (bottom, _) in book.book.get_sheet_by_name(title).merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         if left < len(columns) and top < len(frame):
             columns[left][top : bottom + 1] = columns[left][top]
     return columns
