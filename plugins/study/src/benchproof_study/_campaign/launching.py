@@ -1,0 +1,92 @@
+"""Running the command once, and reading its score."""
+
+import asyncio
+import contextlib
+import json
+import math
+import os
+import re
+import time
+from pathlib import Path
+
+from benchproof_sandbox import spawn
+from benchproof_study._campaign.ledger import Run, without_secrets
+from benchproof_study._campaign.placeholders import fill
+from benchproof_study._campaign.plan import REPLICATE, Plan
+
+_BYTES_READ = 1 << 20
+_CHARACTERS_STORED = 2_000
+_LONGEST_REASON = 200
+_NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
+
+
+async def launch(plan: Plan, run: Run, folder: Path) -> Run:
+    """Give the run as it ended: with a score, or with the reason why it has none."""
+    values = run.settings | {REPLICATE: str(run.replicate)}
+    command = [fill(argument, values) for argument in plan.command]
+    variables = {name: fill(text, values) for name, text in plan.environment.items()}
+    printed, complaints, code = bytearray(), bytearray(), None
+    started = time.monotonic()
+    async with spawn(command, cwd=folder, environment=os.environ | variables) as process:
+        assert process.stdin is not None
+        process.stdin.close()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(plan.timeout):
+                await asyncio.gather(
+                    _keep_tail(process.stdout, printed), _keep_tail(process.stderr, complaints)
+                )
+                code = await process.wait()
+    ended: dict[str, object] = {
+        "source": "command",
+        "seconds": round(time.monotonic() - started, 3),
+    }
+    try:
+        if code is None:
+            raise ValueError(f"timed out after {plan.timeout:g} seconds")
+        if code:
+            raise ValueError(f"exit code {code}")
+        output = printed.decode(errors="replace")
+        ended |= {"status": "ok", "value": read_score(output, plan.outcome)}
+    except ValueError as error:
+        # Secrets go first: part of one would no longer be recognised.
+        reason = without_secrets(str(error), plan)[:_LONGEST_REASON]
+        stderr = without_secrets(complaints.decode(errors="replace"), plan).strip()
+        ended |= {"status": "failed", "error": reason, "stderr": stderr[-_CHARACTERS_STORED:]}
+    return run.model_copy(update=ended)
+
+
+async def _keep_tail(stream: asyncio.StreamReader | None, tail: bytearray) -> None:
+    while stream is not None and (chunk := await stream.read(_BYTES_READ)):
+        tail += chunk
+        del tail[:-_BYTES_READ]
+
+
+def read_score(printed: str, outcome: str) -> float:
+    """Take a last line that is only a number, or else the last line that names the outcome.
+
+    The last number anywhere would not do: it is often "done in 3.2 s".
+    """
+    lines = [line.strip() for line in printed.splitlines() if line.strip()]
+    if lines and re.fullmatch(_NUMBER, lines[-1], re.IGNORECASE):
+        return _finite(lines[-1])
+    named = re.compile(rf"{re.escape(outcome)}\s*[=:]\s*(\S+)", re.IGNORECASE)
+    for line in reversed(lines):
+        if match := named.fullmatch(line):
+            return _finite(match[1])
+        if line.startswith("{") and outcome in (record := _json_object(line)):
+            return _finite(json.dumps(record[outcome]))
+    last = f"ends with: {lines[-1]}" if lines else "is empty"
+    raise ValueError(f"no line {outcome}=NUMBER in the output, which {last}")
+
+
+def _json_object(line: str) -> dict[str, object]:
+    try:
+        return dict(json.loads(line))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _finite(text: str) -> float:
+    if re.fullmatch(_NUMBER, text, re.IGNORECASE) and math.isfinite(float(text)):
+        return float(text)
+    raise ValueError(f"the score is not a finite number: {text}")

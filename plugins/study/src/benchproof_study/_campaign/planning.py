@@ -1,0 +1,131 @@
+"""Reading a plan, and naming all its mistakes at once."""
+
+import difflib
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from benchproof import Registry, UsageError, read_bytes
+from benchproof_study._campaign.placeholders import command_mistakes
+from benchproof_study._campaign.plan import RESERVED_PREFIX, Plan, spell
+from benchproof_study._levels import level_key
+from benchproof_study._results import MAX_FACTORS, MAX_LEVELS
+from benchproof_tables import fold
+
+_MISTAKES_SHOWN = 30
+_MAX_CONSTRAINTS = 200
+
+
+def read_plan(path: Path, registry: Registry) -> Plan:
+    try:
+        keys = tomllib.loads(read_bytes(path, max_mebibytes=1).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not in UTF-8, which TOML requires. Save it so.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid TOML: {error}.") from None
+    return make_plan(keys, registry, str(path))
+
+
+def make_plan(keys: dict[str, Any], registry: Registry, where: str) -> Plan:
+    plan, mistakes = _typed(keys)
+    if plan is not None:
+        mistakes += _mistakes(plan, registry)
+        if not mistakes:
+            if len(plan.candidates):
+                return plan
+            mistakes.append("forbidden: it rules out every configuration, or nearly so")
+    raise refusal(f"{where} cannot be used:", mistakes)
+
+
+def refusal(heading: str, mistakes: list[str]) -> UsageError:
+    shown = mistakes[:_MISTAKES_SHOWN]
+    if len(mistakes) > len(shown):
+        shown.append(f"and {len(mistakes) - len(shown):,} more")
+    return UsageError("\n  ".join([heading, *shown]))
+
+
+def hint(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), 1)
+    return f" (did you mean {close[0]!r}?)" if close else ""
+
+
+def _typed(keys: dict[str, Any]) -> tuple[Plan | None, list[str]]:
+    """Name the keys of the wrong type, and make a plan of the rest so that it is checked too."""
+    try:
+        return Plan.model_validate(keys), []
+    except ValidationError as error:
+        problems = error.errors()
+    mistakes = []
+    for problem in problems:
+        *above, key = problem["loc"]
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "missing":
+            message = "missing"
+        elif above and key in Plan.model_fields:
+            message = f"move this key above the first [table], or it belongs to {above[0]!r}"
+        elif problem["type"] == "extra_forbidden":
+            message = f"unknown key{hint(str(key), Plan.model_fields)}"
+        parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in (*above, key))
+        mistakes.append(f"{''.join(parts)[1:]}: {message}")
+    wrong = {problem["loc"][0] for problem in problems}
+    if wrong & {"outcome", "factors"}:
+        return None, mistakes
+    if "environment" in wrong:
+        wrong.add("command")
+    return Plan.model_validate({key: keys[key] for key in keys.keys() - wrong}), mistakes
+
+
+def _mistakes(plan: Plan, registry: Registry) -> Iterator[str]:
+    if len(plan.factors) > MAX_FACTORS or sum(map(len, plan.factors.values())) > MAX_LEVELS:
+        yield f"factors: the limit is {MAX_FACTORS} factors and {MAX_LEVELS} levels in all"
+        return
+    if len(plan.rules) + len(plan.forbidden) > _MAX_CONSTRAINTS:
+        yield f"rules and forbidden: the limit is {_MAX_CONSTRAINTS} entries in all"
+        return
+    yield from _name_mistakes(plan)
+    for name, levels in plan.spellings.items():
+        if len(levels) < 2:
+            yield f"factors.{name}: give two or more levels"
+        keys = [level_key(level) for level in levels]
+        for place, key in enumerate(keys):
+            if (first := keys.index(key)) < place:
+                yield f"factors.{name}: {levels[first]!r} and {levels[place]!r} are the same level"
+    for number, rule in enumerate(plan.rules, start=1):
+        yield from _unknown(plan, f"rules[{number}].inert", rule.inert, [])
+        yield from _unknown(plan, f"rules[{number}].when", rule.when, [rule.equals])
+        if rule.inert == rule.when:
+            yield f"rules[{number}]: a rule needs two different factors"
+    for number, combination in enumerate(plan.forbidden, start=1):
+        for name, named in combination.items():
+            yield from _unknown(plan, f"forbidden[{number}]", name, named)
+    if plan.deterministic and plan.replicates > 1:
+        yield "replicates: a deterministic run gives the same value again, so drop one of the keys"
+    fitters = [plugin.name for plugin in registry.plugins("fitters")]
+    if plan.fitter not in fitters:
+        yield f"fitter: {plan.fitter!r} is none of {', '.join(fitters)}"
+    yield from command_mistakes(plan)
+
+
+def _name_mistakes(plan: Plan) -> Iterator[str]:
+    earlier: dict[str, str] = {}
+    for name in [plan.outcome, *plan.factors]:
+        if fold(name) in earlier:
+            yield f"{name!r}: a table could not tell this name from {earlier[fold(name)]!r}"
+        earlier[fold(name)] = name
+        if fold(name).startswith(RESERVED_PREFIX):
+            yield f"{name!r}: names that start with {RESERVED_PREFIX!r} are reserved"
+        if not name or name != name.strip() or not name.isprintable() or set(name) & set("={}"):
+            yield f"{name!r}: a name is one line, without =, braces, or spaces at its ends"
+
+
+def _unknown(plan: Plan, where: str, factor: str, levels: Iterable[object]) -> Iterator[str]:
+    if factor not in plan.factors:
+        yield f"{where}: there is no factor {factor!r}{hint(factor, plan.factors)}"
+        return
+    for level in levels:
+        if plan.find(factor, level) is None:
+            known = ", ".join(plan.spellings[factor])
+            yield f"{where}: {factor} has no level {spell(level)!r}, only {known}"
