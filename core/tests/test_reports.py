@@ -55,6 +55,7 @@ def test_report_json_holds_what_outside_scripts_rely_on(installed_toy, cli):
         "split": "dev",
         "adapter": "perfect",
         "model": None,
+        "variant": None,
     }
     score = [report["score"][name] for name in ("mean", "low", "high")]
     assert score == pytest.approx([1, 0.025**0.5, 1])

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import threading
 
+import numpy as np
 import pytest
 import toy
 
@@ -214,3 +215,12 @@ def test_an_async_play_may_hide_behind_a_decorator(episode):
         await step.call("submit", {"value": 10})
 
     assert episode(lambda step: play(step)).score == 1
+
+
+def test_numpy_values_are_taken_as_plain_ones(run):
+    async def play(step):
+        await step.call("submit", {"value": np.int64(10)})
+        return [np.True_, np.arange(2)]
+
+    [episode] = run(play, tasks=["t1"]).episodes()
+    assert (episode.score, episode.trace.answer) == (1, [True, [0, 1]])

@@ -14,6 +14,10 @@ from ._errors import InfrastructureError as InfrastructureError
 from ._errors import PluginError as PluginError
 from ._errors import UsageError as UsageError
 from ._events import hookimpl as hookimpl
+from ._evidence.compare import compare as compare
+from ._evidence.reliability import clear as clear
+from ._evidence.reliability import robustness as robustness
+from ._evidence.verify import verify as verify
 from ._executor import Executor as Executor
 from ._family import Environment as Environment
 from ._family import TaskFamily as TaskFamily

@@ -24,6 +24,7 @@ from benchproof._stats import IntervalMethod
 from benchproof._store import (
     Run,
     Store,
+    finished_run,
     index_journal,
     is_run,
     load,
@@ -145,10 +146,8 @@ def rescore(
     keep their status but are scored by their metrics.
     """
     pace = check_settings(judges=judges, jobs=jobs, interval=interval)
-    parent = parent if isinstance(parent, Run) else load(parent)
+    parent = finished_run(parent)
     old = parent.manifest
-    if not parent.report.completed or parent.report.journal_digest is None:
-        raise UsageError(f"{parent.path} is unfinished. Run 'benchproof resume {parent.path}'.")
     require_unlocked_for(old.tasks)
     if out is not None:
         require_vacant(Path(out))
@@ -165,7 +164,9 @@ def rescore(
         if changes := describe_changes(old, now):
             raise UsageError(f"These traces were played on other tasks: {changes}.")
         prepare(registry, cast.corpus, None, old.adapter.spec, old.tasks)
-        identity = identity.model_copy(update={"version": cast.corpus.version})
+        identity = identity.model_copy(
+            update={"version": cast.corpus.version, "variant": cast.corpus.family.variant}
+        )
         changed |= {"options": cast.corpus.options, "metrics": cast.corpus.metrics}
     if judges:
         cast.judges, changed["judges"] = _planning.build_judges(registry, judges)
@@ -182,7 +183,7 @@ def rescore(
     changed["identity"] = identity.model_copy(update={"profile": changed["profile"].name})
     changed["parent"] = Parent(
         path=parent.path.resolve(),
-        journal_digest=parent.report.journal_digest,
+        journal_digest=parent.report.journal_digest or "",
         remeasured=cast.corpus is not None,
         rejudged=bool(judges),
     )
@@ -213,20 +214,22 @@ def _execute(
 
 
 def render(
-    runs: Sequence[Run],
+    runs: Run | PathLike | Iterable[Run | PathLike],
     format: str = "text",
     *,
     out: TextIO | None = None,
     registry: Registry | None = None,
 ) -> str:
     """Show runs with the named reporter. Return the text, or "" after writing it to `out`."""
-    if not runs:
+    given = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
+    opened = [each if isinstance(each, Run) else load(each) for each in given]
+    if not opened:
         raise UsageError("There are no runs to show.")
     registry = registry or Registry()
     reporter_type = registry.load("reporters", format, Reporter)
     text = io.StringIO()
     with blaming(registry, "reporters", format):
-        reporter_type(registry).write(runs, out or text)
+        reporter_type(registry).write(opened, out or text)
     return text.getvalue()
 
 

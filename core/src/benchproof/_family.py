@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import BaseModel
@@ -35,8 +36,16 @@ class Environment:
     Subclass it to give unknown tools another meaning, or to release something afterwards.
     """
 
-    def __init__(self, briefs: Sequence[Brief], tools: Sequence[Tool] = ()) -> None:
+    def __init__(
+        self,
+        briefs: Sequence[Brief],
+        tools: Sequence[Tool] = (),
+        *,
+        off_limits: Sequence[Path] = (),
+    ) -> None:
+        """`off_limits` are files and folders with the truth, which a sandbox must hide."""
         self.briefs = tuple(briefs)
+        self.off_limits = tuple(off_limits)
         self.tools = {tool.name: tool for tool in tools}
 
     def unknown_tool(self, name: str, arguments: Json) -> Reply:
@@ -65,6 +74,12 @@ class TaskFamily(ABC):
 
     metrics: Sequence[str]
     """Every name that `measure` can emit, so that a profile is checked before anything runs."""
+
+    unweighable: Sequence[str] = ()
+    """Those that are labels or can lie outside 0 to 1, so that no profile weights them."""
+
+    variant: str | None = None
+    """Set it when options make the score something other than the agent's own. It is cited."""
 
     def __init__(self, options: Any, registry: "Registry") -> None:
         """Take an instance of `Options`. Load any other plugin here, so that it is pinned."""

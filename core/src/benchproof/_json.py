@@ -22,7 +22,15 @@ MAX_DEPTH = 64
 MEBIBYTE = 1 << 20
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
 _PROBLEMS_SHOWN = 5
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _from_numpy(value: Any) -> Json:
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"JSON cannot hold a {type(value).__name__}")
+    return value.tolist()
+
+
+encode = json.JSONEncoder(ensure_ascii=False, default=_from_numpy).encode
 
 
 def parse_json(text: str | bytes) -> Json:
@@ -61,7 +69,7 @@ def storable(value: Json) -> Json:
     if value is None or (type(value) is str and value.isascii()):
         return value
     # Models do emit half of a surrogate pair, which UTF-8 cannot hold.
-    text = _encode(value).encode(errors="replace").decode()
+    text = encode(value).encode(errors="replace").decode()
     suspect = "NaN" in text or "Infinity" in text or text.count("{") + text.count("[") > MAX_DEPTH
     return parse_json(text) if suspect else json.loads(text)
 

@@ -29,12 +29,14 @@ class Identity(Record):
     split: Split
     adapter: str
     model: str | None
+    variant: str | None = None
+    """How the family departed from grading the agent's own result, if it did."""
 
     def __str__(self) -> str:
         model = f", model {self.model}" if self.model else ""
         return (
             f"{self.family} {self.version}, profile {self.profile}, split {self.split}, "
-            f"adapter {self.adapter}{model}"
+            f"adapter {self.adapter}{model}{f', {self.variant}' if self.variant else ''}"
         )
 
 
@@ -85,6 +87,12 @@ class Manifest(Record):
     platform: dict[str, str]
     parent: Parent | None = None
     tasks: tuple[Task, ...]
+
+    def can_retry(self, result: Result) -> bool:
+        """Say whether `resume` would work on an episode again. A derived run never plays."""
+        if result.failure is None or result.status != "infrastructure_error":
+            return False
+        return self.parent is None or (self.parent.remeasured and not result.failure.in_play)
 
 
 class Score(Record):

@@ -13,13 +13,13 @@ from pydantic import Field, ValidationError
 from benchproof._adapter import Adapter
 from benchproof._errors import UsageError
 from benchproof._json import Json, digest, explain
+from benchproof._levels import group_of
 from benchproof._manifest import Identity, Manifest, Player
 from benchproof._pins import describe_changes
 from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile, prepare
 from benchproof._records import Limits, Record, Split, Task
 from benchproof._registry import Registry, versions_used
 from benchproof._stats import IntervalMethod
-from benchproof._summary import group_of
 from benchproof._test_split import require_unlocked, require_unlocked_for
 from benchproof._worker import Cast
 
@@ -76,6 +76,11 @@ def plan(
     scoring = profile_fields(
         registry, profile or corpus.default_profile, family, corpus.metrics, selected
     )
+    if unweighable := sorted(scoring["profile"].weights.keys() & corpus.family.unweighable):
+        raise UsageError(
+            f"The profile {scoring['profile'].name!r} weights {', '.join(unweighable)}. "
+            "Only booleans and numbers from 0 to 1 can be weighted."
+        )
     manifest = Manifest(
         identity=Identity(
             family=family,
@@ -84,6 +89,7 @@ def plan(
             split=selected[0].split,
             adapter=adapter,
             model=player.provenance.model,
+            variant=corpus.family.variant,
         ),
         options=corpus.options,
         adapter=player,

@@ -54,6 +54,8 @@ class ScoringProfile(Record):
     Below them come tasks, and then repeats."""
     show: tuple[str, ...] = ()
     """Metrics to put beside the score in tables."""
+    scorecard: dict[Literal["efficacy", "assurance"], str] = {}
+    """The metrics behind two axes of `clear`. Efficacy is otherwise the score."""
     notes: tuple[str, ...] = ()
     """Caveats for every report."""
 
@@ -84,7 +86,8 @@ class ScoringProfile(Record):
     def metrics(self) -> frozenset[str]:
         """The metrics that this profile needs its family to know."""
         conditions = (*self.zero_if, *self.exclude_if)
-        return frozenset([*self.weights, *self.show, *(each.metric for each in conditions)])
+        named = [*self.weights, *self.show, *self.scorecard.values()]
+        return frozenset([*named, *(each.metric for each in conditions)])
 
     def grade(self, metrics: Metrics) -> tuple[float, bool]:
         """Score an episode that was played to its end, and say whether it passed."""

@@ -104,6 +104,8 @@ class Failure(Record):
     status: Literal["agent_failure", "infrastructure_error"]
     kind: str
     message: str
+    in_play: bool = True
+    """False if the episode was played to its end, and judging or measuring failed."""
 
 
 class StepTrace(Record):

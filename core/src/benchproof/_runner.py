@@ -89,7 +89,7 @@ def _unfinished(store: Store) -> list[Batch]:
     for repeat in range(store.manifest.repeats):
         for task in store.manifest.tasks:
             result = store.tally.results.get((task.id, repeat))
-            if result is not None and result.status != "infrastructure_error":
+            if result is not None and not store.manifest.can_retry(result):
                 continue
             if task.session is None:
                 batches.append([(task, repeat)])

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from benchproof._adapter import Adapter
 from benchproof._errors import AgentFailure, BenchproofError, EpisodeError, InfrastructureError
 from benchproof._family import Environment
-from benchproof._json import MEBIBYTE, Json, explain, parse_json, shorten, storable
+from benchproof._json import MEBIBYTE, Json, encode, explain, parse_json, shorten, storable
 from benchproof._records import Brief, Call, Failure, Record, Reply, StepTrace, Usage
 from benchproof._secrets import redact, secrets
 
@@ -53,6 +53,7 @@ class Step:
         index: which step of the episode this is, from 0.
         seed: derived from the run's seed, the task and the repeat.
         run_seed: the run's own seed, for randomness that all tasks should share.
+        off_limits: where the truth lies, for an adapter that confines its agent.
         delivered: true once the tool named by `brief.deliver_with` has accepted.
     """
 
@@ -60,6 +61,7 @@ class Step:
         self.brief = brief
         self.task_id, self.repeat, self.seed, self.run_seed = place
         self.index = index
+        self.off_limits = environment.off_limits
         self.delivered = False
         self._environment = environment
         self._loop = asyncio.get_running_loop()
@@ -328,7 +330,7 @@ def _read_arguments(arguments: Json) -> tuple[Json, str | None]:
     """Return the arguments as the trace keeps them, and why they are refused, if they are."""
     if arguments is None or arguments == "":
         return {}, None
-    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    text = arguments if isinstance(arguments, str) else encode(arguments)
     if len(text) > MAX_ARGUMENT_CHARACTERS:
         refusal = f"The arguments are longer than {MAX_ARGUMENT_CHARACTERS:,} characters."
         return storable(shorten(text, _MAX_MESSAGE_CHARACTERS)), refusal

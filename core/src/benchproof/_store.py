@@ -73,6 +73,14 @@ def is_run(path: Path) -> bool:
     return (path / MANIFEST).is_file()
 
 
+def finished_run(run: "Run | str | os.PathLike[str]") -> Run:
+    """Open a run that is to serve as evidence, which an unfinished one never does."""
+    run = run if isinstance(run, Run) else load(run)
+    if not run.report.completed:
+        raise UsageError(f"{run.path} is unfinished. Run 'benchproof resume {run.path}'.")
+    return run
+
+
 def require_run(path: Path) -> None:
     if not is_run(path):
         raise UsageError(f"{path} is not a run: it has no {MANIFEST}.")

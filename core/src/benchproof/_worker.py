@@ -129,10 +129,12 @@ class Worker:
             job.task.id, job.repeat, derive_seed(run_seed, job.task.id, job.repeat), run_seed
         )
         usage: Usage | None = None
+        parents_seconds: float | None = None
         if job.stored is not None:
             trace = job.stored.trace
             # A derived run starts its own account, from what its parent's episode cost.
-            usage = job.stored.usage if job.attempt == 0 else None
+            if job.attempt == 0:
+                usage, parents_seconds = job.stored.usage, job.stored.seconds
         elif self._family is not None and player is not None:
             trace = await self._play(self._family, player, job.task, place)
             for step in trace.steps:
@@ -157,7 +159,7 @@ class Worker:
             manifest_digest=self._manifest_digest,
             attempt=job.attempt,
             seed=place.seed,
-            seconds=round(time.monotonic() - started, 6),
+            seconds=parents_seconds or round(time.monotonic() - started, 6),
             usage=usage,
             trace=trace,
         )
@@ -206,7 +208,8 @@ class Worker:
         except BenchproofError:
             raise
         except Exception as error:
-            return trace, {}, trace.failure or as_failure(error, "measure_error")
+            afterwards = as_failure(error, "measure_error").model_copy(update={"in_play": False})
+            return trace, {}, trace.failure or afterwards
         return trace, metrics, trace.failure
 
     async def _judge(self, family: TaskFamily, task: Task, trace: Trace, place: Place) -> Trace:

@@ -69,7 +69,15 @@ def test_the_raw_data_in_installed_packages_is_masked():
 
 
 def test_shared_paths_show_all_but_what_is_hidden(tmp_path):
-    for name in ("in/open", "in/closed/file", "in/lib/python3.9/site-packages/benchproof_x/table"):
+    for name in (
+        "in/open",
+        "in/closed/file",
+        "in/env/lib/python3.9/site-packages/benchproof_x/table",
+        f"in/clone/src/{_bubblewrap.family_folders()[0].name}/table",
+        "in/clone/.git/objects/table",
+        "in/runs/old/manifest.json",
+        "in/runs/old/episodes.jsonl",
+    ):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(f"{name}\n")
     Path("out").mkdir()
@@ -81,7 +89,7 @@ def test_shared_paths_show_all_but_what_is_hidden(tmp_path):
 
 
 def test_a_familys_folder_is_hidden_even_when_it_is_shared():
-    folder = _bubblewrap._family_folders()[0]
+    folder = _bubblewrap.family_folders()[0]
     assert list(folder.iterdir())
     assert shell(f"ls -A '{folder}'; echo listed", Sandbox([folder.parent])) == "listed\n"
 

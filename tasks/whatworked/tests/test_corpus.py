@@ -73,7 +73,7 @@ def test_any_number_of_options_up_to_the_limit(write_table, options):
     write_table((bits @ np.linspace(0.2, 1, options) / options).tolist())
     run = benchproof.run("whatworked", "control:ridge-main", options={"corpus": "corpus"})
     assert run.report.score.mean == pytest.approx(1, abs=1e-3)
-    assert run.manifest.notes == ()
+    assert bool(run.manifest.notes) == (options <= 2)
 
 
 def test_an_unknown_table_gets_the_opaque_view(cli, write_table):
@@ -143,3 +143,17 @@ def test_validate_finds_a_constant_table_and_edited_code(cli, write_table):
     printed = cli("validate", "whatworked", "--corpus", "corpus", exits=1).stdout
     assert "toy: not constant" in printed
     assert "nile: workflow hash" in printed
+
+
+def test_tables_that_give_their_score_away_are_noted(cli, write_table):
+    write_table([0.5] * 8)
+    printed = cli(*RUN).stdout
+    assert "The budget buys every mask of 1 of 1 tables" in printed
+    assert "1 of 1 tables are constant" in printed
+
+
+def test_a_profile_that_weights_a_count_is_refused_before_playing(cli, write_table, tmp_path):
+    write_table()
+    (tmp_path / "p.toml").write_text('name="p"\nfamily="whatworked"\nweights={spent=1}')
+    assert "weights spent" in cli(*RUN, "--profile", "p.toml", exits=2).stderr
+    assert not (tmp_path / "runs").exists()

@@ -3,7 +3,9 @@
 import json
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import benchproof
@@ -58,7 +60,8 @@ def test_a_failed_episode_keeps_its_status_and_its_observations_count(cli, write
     cli("run", "whatworked", "--corpus", "corpus", "--adapter", "script:s.jsonl", "--out", "a")
     before = {path.name: path.read_bytes() for path in Path("a").iterdir()}
     lines = cli("refit", "a", "--fitter", "mean", "--out", "b").stdout.splitlines()
-    assert "profile whatworked-recovery +refit:mean," in lines[0]
+    assert lines[0].endswith("script:s.jsonl, refitted by mean")
+    assert "Failed episodes are scored by their metrics here, and not as 0." in lines
     assert [
         line.split() for line in lines if line.split()[:1] in (["delivered_recovery"], ["recovery"])
     ] == [["delivered_recovery", "0.000"], ["recovery", "1.000"]]
@@ -66,7 +69,8 @@ def test_a_failed_episode_keeps_its_status_and_its_observations_count(cli, write
     assert (child.report.episodes[0].status, child.report.score.mean) == ("agent_failure", 1)
     assert child.manifest.parent.journal_digest == benchproof.load("a").report.journal_digest
     assert {path.name: path.read_bytes() for path in Path("a").iterdir()} == before
-    assert benchproof.rescore("b", profile="whatworked-selection").report.score.mean == 1
+    rescored = benchproof.rescore("b", profile="whatworked-selection").report
+    assert (rescored.score.mean, rescored.identity.variant) == (1, "refitted by mean")
     assert refit("b", project=True).report.score.mean == 0
 
 
@@ -118,3 +122,48 @@ def test_curves_tabulate_fitters_over_the_papers_budgets(cli):
 def test_a_wrong_curve_is_refused_before_anything_runs(cli, flags, message):
     assert message in cli("curves", *flags.split(), exits=2).stderr
     assert not Path("runs").exists()
+
+
+def with_fitter(**methods):
+    mean, registry = benchproof.Registry().load("fitters", "mean"), benchproof.Registry()
+
+    class Faulty(mean):
+        def fit(self, space, seen, *, seed):
+            surface = super().fit(space, seen, seed=seed)
+            return SimpleNamespace(
+                **{"predict": surface.predict, "propose": surface.propose} | methods
+            )
+
+    registry.add("fitters", "faulty", Faulty)
+    return registry
+
+
+@pytest.mark.parametrize(
+    ("methods", "fault"),
+    [
+        ({"predict": lambda rows: np.full(len(rows), np.nan)}, "did not predict a number"),
+        ({"propose": lambda count: np.zeros((1, 4), dtype=int)}, "proposed ['0000']"),
+    ],
+)
+def test_a_faulty_fitter_is_named(methods, fault):
+    run = benchproof.run(
+        "whatworked", "control:faulty", tasks=["nile"], registry=with_fitter(**methods)
+    )
+    assert f"The fitter Faulty {fault}" in run.report.episodes[0].failure.message
+
+
+def test_a_refit_retries_its_own_errors_and_leaves_its_parents():
+    broken = with_fitter(predict=lambda rows: np.full(len(rows), np.nan))
+    sound = benchproof.run("whatworked", "control:mean", tasks=["nile"])
+    failed = refit(sound, "faulty", registry=broken, out="own")
+    assert "Retry them with 'benchproof resume own'" in benchproof.render(failed)
+    assert benchproof.resume("own", registry=with_fitter()).report.statuses["ok"] == 1
+
+    crashed = benchproof.run(
+        "whatworked", "control:faulty", tasks=["nile"], registry=broken, out="parent"
+    )
+    inherited = refit(crashed, "mean", out="child")
+    assert "Retry them with 'benchproof resume parent'" in benchproof.render("child").replace(
+        f"{Path.cwd()}/", ""
+    )
+    assert benchproof.resume("child").report == inherited.report

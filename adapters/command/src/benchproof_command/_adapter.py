@@ -67,6 +67,6 @@ class CommandAdapter(Adapter):
             cwd=self.options.cwd or workspace or empty,
             environment=_UNBUFFERED
             | (confinement.environment if confinement else dict(os.environ)),
-            sandbox=confinement.sandbox(scratch, workspace) if confinement else None,
+            sandbox=confinement.sandbox(scratch, step) if confinement else None,
         )
         return await stack.enter_async_context(running(spawning, step))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from benchproof import UsageError
+from benchproof import Step, UsageError
 from benchproof_command._options import CommandOptions
 from benchproof_command._program import MCP_CONFIG, MCP_URL, Program
 from benchproof_sandbox import Sandbox, python_paths, why_unavailable
@@ -33,9 +33,9 @@ class Confinement:
             {path for path in named if not any(map(path.is_relative_to, self._python))}
         )
 
-    def sandbox(self, scratch: Path, workspace: Path | None) -> Sandbox:
-        readable = [*self._python, *self._shared, *filter(None, [workspace])]
-        return Sandbox(readable=readable, writable=[scratch], network=self._network)
+    def sandbox(self, scratch: Path, step: Step) -> Sandbox:
+        readable = [*self._python, *self._shared, *filter(None, [step.brief.workspace])]
+        return Sandbox(readable, [scratch], hidden=step.off_limits, network=self._network)
 
     def note(self) -> str:
         shared = ", ".join(["the system's programs", "this Python", *map(str, self._shared)])

@@ -77,7 +77,9 @@ def _flag_and_value(word: str) -> tuple[str, str]:
 
 def _absolute(word: str, folder: Path) -> Path:
     # Links are kept: a virtual environment's python is one.
-    return (folder / Path(word).expanduser()).absolute()
+    path = (folder / Path(word).expanduser()).absolute()
+    # A sandbox shows no folder that a path only passes through.
+    return path.parent.resolve() / path.name if ".." in path.parent.parts else path
 
 
 def _find_program(word: str, folder: Path) -> Path:

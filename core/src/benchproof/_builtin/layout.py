@@ -158,15 +158,16 @@ def _caveats(run: Run) -> Iterator[str]:
             f"score. Go on with 'benchproof resume {run.path}'."
         )
     elif errors := report.statuses["infrastructure_error"]:
-        # A derived run can ask its own judges again, but only its parent can play again.
-        kinds = {result.failure.kind for result in report.episodes if result.failure}
+        # A derived run can judge and measure again, but only its parent can play again.
         parent = manifest.parent
-        retry = run if parent is None or (parent.rejudged and "judge_error" in kinds) else parent
-        fate = "are graded as far as they got" if manifest.grade_failures else "count as 0"
+        retry = run if parent is None or any(map(manifest.can_retry, report.episodes)) else parent
+        fate = "remain" if manifest.grade_failures else "count as 0"
         yield (
             f"{errors} infrastructure errors {fate}. "
             f"Retry them with 'benchproof resume {retry.path}'."
         )
+    if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
+        yield "Failed episodes are scored by their metrics here, and not as 0."
     if report.test_split_runs is not None:
         times = "once" if report.test_split_runs == 1 else f"{report.test_split_runs} times"
         yield f"This test split has been run {times} on this machine."

@@ -36,8 +36,8 @@ class CsvReporter(Reporter):
     """A row for each episode, with a column for each metric."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        own = ["run", "family", "version", "profile", "split", "adapter", "model", "completed"]
-        own += ["task", "group", "repeat", "status", "failure", "score", "passed"]
+        own = ["run", "family", "version", "profile", "split", "adapter", "model", "variant"]
+        own += ["completed", "task", "group", "repeat", "status", "failure", "score", "passed"]
         metrics = sorted({name for run in runs for name in run.manifest.metrics})
         writer = csv.writer(out, lineterminator="\n")
         titles = [f"metrics.{name}" if name in own else name for name in metrics]

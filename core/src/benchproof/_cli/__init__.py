@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from benchproof._cli import inspecting, running
+from benchproof._cli import evidence, inspecting, running
 from benchproof._errors import BenchproofError
 from benchproof._registry import Registry
 from benchproof._text import printable
@@ -89,3 +89,7 @@ main.add_command(running.rescore)
 main.add_command(inspecting.list_command)
 main.add_command(inspecting.report)
 main.add_command(inspecting.validate)
+main.add_command(evidence.compare)
+main.add_command(evidence.robustness)
+main.add_command(evidence.clear)
+main.add_command(evidence.verify)

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,11 @@ def list_tasks(registry: Registry, family: str, split: str | None, options: Any)
 def validate(registry: Registry, family: str, options: Any) -> None:
     """Check a family's corpus."""
     checks = benchproof.validate(family, options=options, registry=registry)
+    show_checks(checks)
+
+
+def show_checks(checks: "Sequence[benchproof.Check]") -> None:
+    """Count the checks and name the failures. Exit 1 if there are any."""
     counts: Counter[tuple[str, str]] = Counter((check.name, check.outcome) for check in checks)
     outcomes = ["passed", "failed", "skipped"]
     rows = [

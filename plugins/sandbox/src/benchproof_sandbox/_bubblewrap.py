@@ -1,17 +1,17 @@
 """What a confined program can see, as arguments of bubblewrap."""
 
-import importlib.util
 import os
 import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from benchproof import Registry, UsageError
+from benchproof import UsageError
+from benchproof_sandbox._giveaways import family_folders, in_a_users_folder, in_environments
 
 _SCRATCH_BYTES = 256 << 20
 # Not the whole of /usr or /etc: containers keep projects in /usr/src, and /etc holds keys.
@@ -31,21 +31,14 @@ _FOR_NETWORK = [
         "pki/ca-trust",
     )
 ]
-# In any Python environment: our tables, and the raw data from which some can be computed.
-_GIVEAWAYS = (
-    "benchproof_*",
-    "skimage/data/*.jpg",
-    "skimage/data/*.png",
-    "sklearn/datasets/data/*.csv",
-    *(f"statsmodels/datasets/{name}/*.csv" for name in ("co2", "elnino", "nile", "sunspots")),
-)
 
 
 @dataclass(frozen=True)
 class Sandbox:
     """A view of the system's programs, an empty /tmp and these paths, each at its own place.
 
-    Installed task families stay hidden, even inside a path that is shared.
+    Task families, copies of them, stored runs and git histories stay hidden, even inside a path
+    that is shared.
     """
 
     readable: Sequence[Path] = ()
@@ -142,34 +135,14 @@ def _to_hide(shared: Sequence[Path], hidden: Sequence[Path]) -> list[Path]:
         for path in shared
         if path.exists() and not any(outer in shared for outer in path.parents)
     ]
-    secrets = {path.resolve() for path in (*hidden, *_family_folders()) if path.exists()}
-    secrets.update(path for root in shared for path in _giveaways(root))
+    secrets = {path.resolve() for path in (*hidden, *family_folders())}
+    installed = {*_SYSTEM, *_FOR_NETWORK, *python_paths()}
+    for root in shared:
+        secrets.update(in_environments(root) if root in installed else in_a_users_folder(root))
     places = {
         root / secret.relative_to(real)
         for root, real in ((root, root.resolve()) for root in roots)
         for secret in secrets
-        if secret.is_relative_to(real)
+        if secret.is_relative_to(real) and secret.exists()
     }
     return sorted(place for place in places if places.isdisjoint(place.parents))
-
-
-@cache
-def _giveaways(root: Path) -> tuple[Path, ...]:
-    found: list[Path] = []
-    for above in ("", "python3*/", "lib/python3*/", "*/lib/python3*/"):
-        folders = [*root.glob(f"{above}*-packages"), *([root] if root.match("*-packages") else [])]
-        found += [path for folder in folders for each in _GIVEAWAYS for path in folder.glob(each)]
-    return tuple(path.resolve() for path in found if path.suffix not in (".dist-info", ".pth"))
-
-
-@cache
-def _family_folders() -> tuple[Path, ...]:
-    return tuple(_find_families())
-
-
-def _find_families() -> Iterator[Path]:
-    registry = Registry()
-    for plugin in (*registry.plugins("families"), *registry.plugins("workflows")):
-        spec = importlib.util.find_spec(plugin.target.partition(":")[0].partition(".")[0])
-        if spec is not None:
-            yield from map(Path, spec.submodule_search_locations or filter(None, [spec.origin]))

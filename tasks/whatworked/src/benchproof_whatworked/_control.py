@@ -15,11 +15,9 @@ from benchproof import (
 from benchproof_surface import grid, representatives, unobserved
 from benchproof_whatworked._diagnostic import REPORT_RULES
 from benchproof_whatworked._episode import OBSERVE, SUBMIT
-from benchproof_whatworked._fitting import fitted_table, load_fitter, next_mask
+from benchproof_whatworked._fitting import FIRST_SEED, fitted_table, load_fitter, next_mask
 from benchproof_whatworked._masks import as_masks, as_observations, binary_space
 
-# With the run's seed at 0, repeat k gets the seed of the paper's random trial k.
-_FIRST_SEED = 20260907
 _SEEDS_PER_RUN = 1_000_000
 MAX_PURCHASES = 1000
 
@@ -43,7 +41,7 @@ class Control(Adapter):
         facts = step.brief.data
         rules = tuple(Rule(**rule) for rule in facts["rules"] or ())
         space = binary_space(len(facts["options"]), rules)
-        seed = _FIRST_SEED + step.repeat + step.run_seed * _SEEDS_PER_RUN
+        seed = FIRST_SEED + step.repeat + step.run_seed * _SEEDS_PER_RUN
         observed: dict[str, float] = dict(facts["observations"])
         if facts["diagnostic"]:
             await _call(step, REPORT_RULES, {"rules": facts["rules"] or []})

@@ -1,5 +1,6 @@
 """Reading folders of tables, the shipped one included."""
 
+import os
 from pathlib import Path
 
 from benchproof import UsageError, digest, read_bytes, read_json
@@ -11,8 +12,9 @@ _MAX_MEBIBYTES = 16
 _MAX_TABLES = 100_000
 
 
-def read_tables(path: Path) -> dict[str, TruthTable]:
+def read_tables(path: str | os.PathLike[str]) -> dict[str, TruthTable]:
     """Read every `.json` file directly in a folder, or one file, by instance id."""
+    path = Path(path)
     if not path.exists():
         raise UsageError(f"{path}: no such folder.")
     files = [path] if path.is_file() else _table_files(path)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from benchproof import (
     Brief,
     Check,
@@ -20,8 +22,9 @@ from benchproof_whatworked._calculator import Calculator
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
 from benchproof_whatworked._diagnostic import grade_report
 from benchproof_whatworked._episode import Laboratory, read_play
-from benchproof_whatworked._fitting import fitted_table, load_fitter
+from benchproof_whatworked._fitting import FIRST_SEED, fitted_table, load_fitter
 from benchproof_whatworked._masks import anchors, binary_space
+from benchproof_whatworked._metrics import EQUAL
 from benchproof_whatworked._options import WhatWorkedOptions
 from benchproof_whatworked._submission import grade_submission
 from benchproof_whatworked._suites import SUITES, suite_of
@@ -41,6 +44,10 @@ class WhatWorked(TaskFamily):
         *("spent", "route", "violated_pairs", "projected_recovery", "delivered_recovery"),
         *("rules_reported", "rules_found", "rules_missed", "rules_false", "rules_correct"),
     )
+    unweighable = (
+        *("effect_mae", "interaction_mae", "selected", "spent", "route", "violated_pairs"),
+        *("rules_reported", "rules_found", "rules_missed", "rules_false"),
+    )
 
     def __init__(self, options: WhatWorkedOptions, registry: Registry) -> None:
         super().__init__(options, registry)
@@ -55,6 +62,12 @@ class WhatWorked(TaskFamily):
             raise UsageError(f"{corpus} holds no table of the suite {options.suite!r}.")
         self._fitters = {name: load_fitter(registry, name) for name in options.fitters}
         self._refitter = None if options.refit is None else load_fitter(registry, options.refit)
+        changes = {
+            f"refitted by {options.refit}": options.refit,
+            "with the rules": options.refit and options.refit_rules,
+            "projected": options.project,
+        }
+        self.variant = " ".join(change for change, made in changes.items() if made) or None
         self._sandbox = Sandbox(hidden=[corpus] if corpus else [])
         self._briefs: dict[str, Brief] = {}
 
@@ -90,6 +103,10 @@ class WhatWorked(TaskFamily):
                 )
         elif len({table.options for table in tables}) > 1:
             yield "Conditions of different sizes are averaged here. The paper keeps suites apart."
+        if covered := sum(self._budget(table) == _most_credits(table) for table in tables):
+            yield f"The budget buys every mask of {covered} of {len(tables)} tables."
+        if constant := sum(bool(np.ptp(table.values) <= EQUAL) for table in tables):
+            yield f"{constant} of {len(tables)} tables are constant, so a flat guess scores 1."
         if adapter != "control":
             yield from self._caveats_for_agents(tables)
 
@@ -122,7 +139,7 @@ class WhatWorked(TaskFamily):
             tools.append(
                 Calculator(laboratory.observed, self._sandbox if sandboxed else None).tool()
             )
-        return Environment([self._briefs[task.id]], tools)
+        return Environment([self._briefs[task.id]], tools, off_limits=self._sandbox.hidden)
 
     def measure(self, task: Task, trace: Trace) -> Metrics:
         table, play = self._tables[task.id], read_play(trace)
@@ -136,7 +153,10 @@ class WhatWorked(TaskFamily):
             metrics["delivered_recovery"] = delivered["recovery"]
         if self._refitter:
             space = table.space if self.options.refit_rules else binary_space(table.options)
-            submitted, route = fitted_table(self._refitter, space, observed, 0), self.options.refit
+            submitted, route = (
+                fitted_table(self._refitter, space, observed, FIRST_SEED),
+                self.options.refit,
+            )
         metrics |= grade_submission(table, observed, submitted, repair=self.options.project)
         return metrics | ({"route": route} if route else {})
 

@@ -7,9 +7,12 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from benchproof import Fitter, Registry, Space
+from benchproof import Fitter, InfrastructureError, Registry, Space
 from benchproof_surface import grid, project, unobserved
 from benchproof_whatworked._masks import all_masks, as_masks, as_observations
+
+# With the run's seed at 0, a control's repeat k gets the seed of the paper's random trial k.
+FIRST_SEED = 20260907
 
 
 def load_fitter(registry: Registry, name: str) -> Fitter:
@@ -32,7 +35,14 @@ def _one_thread() -> AbstractContextManager[object]:
 
 def next_mask(fitter: Fitter, space: Space, observed: Mapping[str, float], seed: int) -> list[str]:
     with _one_thread():
-        return as_masks(fitter.fit(space, as_observations(observed), seed=seed).propose(1))
+        masks = as_masks(fitter.fit(space, as_observations(observed), seed=seed).propose(1))
+    if len(masks) != 1 or masks[0] in observed:
+        raise _fault(fitter, f"proposed {masks}, and not one mask that is unobserved")
+    return masks
+
+
+def _fault(fitter: Fitter, what: str) -> InfrastructureError:
+    return InfrastructureError("fitter_error", f"The fitter {type(fitter).__name__} {what}.")
 
 
 def fitted_table(
@@ -45,5 +55,7 @@ def fitted_table(
     if len(unobserved(space, cells, seen.configurations)):
         with _one_thread():
             predicted = np.clip(fitter.fit(space, seen, seed=seed).predict(cells), 0, 1)
+    if predicted.shape != (len(cells),) or np.isnan(predicted).any():
+        raise _fault(fitter, "did not predict a number for every mask")
     table = project(space, predicted, seen)
     return dict(zip(all_masks(len(space.factors)), table.tolist(), strict=True))

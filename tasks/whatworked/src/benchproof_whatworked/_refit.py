@@ -33,13 +33,10 @@ def refit(
         raise UsageError("Name a fitter with --fitter, or give --project.")
     with_rules = fitter is not None and (manifest.options["rules"] if rules is None else rules)
     options = {"refit": fitter, "refit_rules": with_rules, "project": project}
-    changes = {f"refit:{fitter}": fitter, "rules": with_rules, "project": project}
-    # The profile's name is part of what is cited, and this is not the agent's own score.
-    name = [manifest.profile.name.partition(" +")[0], *(key for key in changes if changes[key])]
     shown = dict.fromkeys(["delivered_recovery", "recovery", *manifest.profile.show])
     return benchproof.rescore(
         parent,
-        profile=manifest.profile.model_copy(update={"name": " +".join(name), "show": (*shown,)}),
+        profile=manifest.profile.model_copy(update={"show": (*shown,)}),
         options=options | ({"corpus": corpus} if corpus else {}),
         grade_failures=fitter is not None,
         jobs=jobs,

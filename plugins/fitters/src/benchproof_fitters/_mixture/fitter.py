@@ -17,10 +17,12 @@ from benchproof_fitters._mixture.cells import Cells
 from benchproof_fitters._mixture.posterior import VALUES_AT_A_TIME, Posterior
 from benchproof_fitters._mixture.prior import Members, Prior
 from benchproof_fitters._mixture.sampler import Sampler, Swarm
-from benchproof_surface import representatives
+from benchproof_surface import grid_size, representatives
 
 MAX_LEVELS = 400
 _COVARIANCES_HELD = 8 << 20
+_LARGE_GRID_CELLS = 2048
+_MEMBERS_ON_A_LARGE_GRID = 48
 _MEDIAN_ITERATIONS = 12
 _QUANTILE_ITERATIONS = 30
 _TINY = 1e-14
@@ -122,11 +124,14 @@ class _Belief(Surface):
     def _thorough(self) -> Posterior:
         """More members than a design needs, drawn only once a prediction is asked for."""
         latent = self._sampler.wander(self._swarm, self._lesson)
-        return self._posterior(latent, len(self._cells.means))
+        # A large grid may have to be predicted whole.
+        large = grid_size(self._space) > _LARGE_GRID_CELLS
+        return self._posterior(
+            _thin(latent, _MEMBERS_ON_A_LARGE_GRID) if large else latent, len(self._cells.means)
+        )
 
     def _posterior(self, latent: Values, points: int) -> Posterior:
-        count = min(len(latent), max(3, _COVARIANCES_HELD // points**2))
-        chosen = latent[np.linspace(0, len(latent) - 1, count).round().astype(int)]
+        chosen = _thin(latent, max(3, _COVARIANCES_HELD // points**2))
         shape = self._space.shape
         return Posterior(Members(self._sampler.prior, shape, chosen), shape, self._cells)
 
@@ -139,6 +144,11 @@ class _Belief(Surface):
         ):
             medians, covariances, _ = posterior.moments(representatives(self._space, block))
             yield medians @ weights, np.maximum(covariances @ weights @ weights, 0) + _TINY
+
+
+def _thin(latent: Values, count: int) -> Values:
+    rows = np.linspace(0, len(latent) - 1, min(count, len(latent)))
+    return latent.take(rows.round().astype(int), axis=0)
 
 
 def _pooled_median(means: Values, variances: Values) -> Values:

@@ -41,7 +41,9 @@ class Solution:
         gram[:, :: size + 1] *= 1 + _JITTER
         gram[:, :: size + 1] += members.nugget[:, None] * self._nugget_kept
         self._gram = gram.reshape(-1, size, size)
-        self.inverse: Values = np.linalg.inv(np.linalg.cholesky(self._gram) if whiten else self._gram)
+        self.inverse: Values = np.linalg.inv(
+            np.linalg.cholesky(self._gram) if whiten else self._gram
+        )
 
         def solve(vectors: Values) -> Values:
             half = self.inverse @ vectors[..., None]
@@ -118,7 +120,7 @@ class Evidence:
 
         def of_coefficients(of_gram: Values) -> Values:
             weighted = parts * of_gram.take(self._to_triangle, axis=1)[:, None]
-            flat = weighted.reshape(-1, parts.shape[2]) @ self._features_of_both_halves
+            flat: Values = weighted.reshape(-1, parts.shape[2]) @ self._features_of_both_halves
             return flat.reshape(members.coefficients.shape)
 
         return members.pull_back(solution.gradient(of_coefficients))

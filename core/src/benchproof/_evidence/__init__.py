@@ -1,0 +1,1 @@
+"""What can be said of stored runs without playing: comparisons, reliability and integrity."""

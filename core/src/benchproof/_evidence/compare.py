@@ -1,0 +1,180 @@
+"""Two runs, paired by task."""
+
+import math
+import os
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+
+from benchproof._errors import UsageError
+from benchproof._levels import Levels, plural
+from benchproof._manifest import Identity, Score
+from benchproof._records import Record, Result, Task
+from benchproof._stats import LEVEL, t_quantile
+from benchproof._store import Run, finished_run
+
+_ROUND_OFF = 1e-9
+_MOVES_KEPT = 10
+_EXAMPLES = 3
+
+
+class Difference(Record):
+    """B less A."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+    basis: str
+
+
+class Side(Record):
+    identity: Identity
+    score: Score
+    """Over the tasks that both runs have."""
+
+
+class Move(Record):
+    task: str
+    a: float
+    b: float
+
+
+class Caveat(Record):
+    """A reason why the difference may not be the agents' own."""
+
+    about: str
+    detail: str
+
+
+class Comparison(Record):
+    caveats: tuple[Caveat, ...]
+    a: Side
+    b: Side
+    tasks: int
+    difference: Difference
+    resolved: bool
+    """Whether the 95% interval of the difference leaves out 0."""
+    detectable: float | None
+    """If unresolved: the smallest difference that would have been resolved, at this spread."""
+    moved: tuple[Move, ...]
+    """The tasks whose scores changed most."""
+
+
+def compare(a: Run | str | os.PathLike[str], b: Run | str | os.PathLike[str]) -> Comparison:
+    """Say whether B differs from A on the tasks that both have, grouped as A's profile says."""
+    a, b = finished_run(a), finished_run(b)
+    families = [run.report.identity.family for run in (a, b)]
+    if families[0] != families[1]:
+        raise UsageError(f"These are runs of {families[0]} and of {families[1]}.")
+    counted = [_counted(run) for run in (a, b)]
+    shared = {result.task for result in counted[0]} & {result.task for result in counted[1]}
+    if not shared:
+        reasons = "".join(f" {caveat.detail}" for caveat in _caveats(a, b))
+        raise UsageError(f"These runs have no scored task in common.{reasons}")
+    sides, scores = [], []
+    for run, results in zip((a, b), counted, strict=True):
+        levels, paired = Levels(run.manifest), [each for each in results if each.task in shared]
+        sides.append(Side(identity=run.report.identity, score=levels.score(paired)))
+        scores.append(levels.task_scores(paired))
+    moves = [Move(task=task, a=scores[0][task], b=scores[1][task]) for task in sorted(shared)]
+    changes = {move.task: move.b - move.a for move in moves}
+    difference = paired_difference(Levels(a.manifest).by_level(changes))
+    low, high = difference.low, difference.high
+    resolved = low is not None and high is not None and (low > _ROUND_OFF or high < -_ROUND_OFF)
+    moves = [move for move in moves if abs(changes[move.task]) > _ROUND_OFF]
+    return Comparison(
+        caveats=(*_caveats(a, b), *_about_scope(counted, len(shared))),
+        a=sides[0],
+        b=sides[1],
+        tasks=len(shared),
+        difference=difference,
+        resolved=resolved,
+        detectable=None
+        if resolved or low is None or high is None or not moves
+        else (high - low) / 2,
+        moved=sorted(moves, key=lambda move: -abs(changes[move.task]))[:_MOVES_KEPT],
+    )
+
+
+def paired_difference(by_level: Mapping[str, Sequence[float]]) -> Difference:
+    """Bound the mean difference, taking the outermost level with several members as the sample."""
+    mean = statistics.fmean(next(iter(by_level.values())))
+    for unit, values in by_level.items():
+        count = len(values)
+        if count < 2:
+            continue
+        sample = f"{count} {plural(unit)}"
+        if max(values) - min(values) > _ROUND_OFF:
+            deviation = statistics.stdev(values) / math.sqrt(count)
+            margin = t_quantile((1 + LEVEL) / 2, count - 1) * deviation
+            basis = f"Student's t over the differences of {sample}"
+            return Difference(mean=mean, low=mean - margin, high=mean + margin, basis=basis)
+        # Passes and failures often differ equally by chance, where t would claim certainty.
+        if abs(mean) <= _ROUND_OFF or 2 * 0.5**count <= 1 - LEVEL:
+            basis = f"the same difference in all {sample}"
+            return Difference(mean=mean, low=mean, high=mean, basis=basis)
+    return Difference(mean=mean, basis="too few tasks to tell a difference from chance")
+
+
+def _counted(run: Run) -> list[Result]:
+    return [result for result in run.report.episodes if run.manifest.profile.counts(result)]
+
+
+def _caveats(a: Run, b: Run) -> Iterator[Caveat]:
+    def unequal(about: str, ours: object, theirs: object, what: str = "") -> Iterator[Caveat]:
+        if ours != theirs:
+            yield Caveat(
+                about=about, detail=f"The {what or about} is {ours} in A and {theirs} in B."
+            )
+
+    first, second = a.manifest, b.manifest
+    theirs = {task.id: task for task in second.tasks}
+    pairs = [(task, theirs[task.id]) for task in first.tasks if task.id in theirs]
+    yield from unequal("version", first.identity.version, second.identity.version)
+    if edited := [one.id for one, other in pairs if _content(one) != _content(other)]:
+        yield Caveat(about="corpus", detail=f"Tasks of the same id differ: {_some(edited)}.")
+    profiles = (f"{each.profile.name} ({each.profile_digest[:8]})" for each in (first, second))
+    yield from unequal("profile", next(profiles), next(profiles))
+    yield from unequal("split", first.identity.split, second.identity.split)
+    if a.report.usage and b.report.usage:
+        served = (
+            ", ".join(usage.models) or "unknown" for usage in (a.report.usage, b.report.usage)
+        )
+        yield from unequal("model", next(served), next(served), "model that the provider returned")
+    modified = {
+        name
+        for one, other in pairs
+        for name in one.inputs.keys() | other.inputs.keys()
+        if one.inputs.get(name) != other.inputs.get(name)
+    }
+    if modified:
+        yield Caveat(about="snapshot", detail=f"Snapshots differ: {_some(sorted(modified))}.")
+    for name in {**first.options, **second.options}:
+        # Where a corpus lies does not matter. What it holds was compared above.
+        if name != "corpus":
+            yield from unequal("options", first.options.get(name), second.options.get(name), name)
+    yield from unequal("options", first.limits, second.limits, "limit")
+    judges = ([judge.spec for judge in each.judges] for each in (first, second))
+    yield from unequal("options", next(judges), next(judges), "list of judges")
+    for label, run in (("A", a), ("B", b)):
+        if errors := run.report.statuses["infrastructure_error"]:
+            detail = f"{label} has {errors} infrastructure errors, which 'resume' would retry."
+            yield Caveat(about="errors", detail=detail)
+
+
+def _about_scope(counted: Sequence[Sequence[Result]], shared: int) -> Iterator[Caveat]:
+    ours, theirs = ({result.task for result in results} for results in counted)
+    for label, alone in (("A", ours - theirs), ("B", theirs - ours)):
+        if alone:
+            detail = (
+                f"Only {label} has {_some(sorted(alone))}. Both are scored on the {shared} shared."
+            )
+            yield Caveat(about="tasks", detail=detail)
+
+
+def _content(task: Task) -> tuple[str, str]:
+    return task.digest, task.group
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _EXAMPLES} more" if len(names) > _EXAMPLES else ""
+    return ", ".join(names[:_EXAMPLES]) + more

@@ -1,0 +1,103 @@
+"""Checking a stored run's digests and totals, with no plugin and nothing played."""
+
+import math
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchproof._errors import UsageError
+from benchproof._json import Json, digest, shorten
+from benchproof._manifest import Report
+from benchproof._records import Check, Result
+from benchproof._store import MANIFEST, REPORT, Run, Store, finished_run
+from benchproof._summary import Tally, summarise
+
+_FROM_RESULTS = {"identity", "score", "valid_only", "requested", "statuses", "excluded", "passed"}
+_FROM_RESULTS |= {"groups", "metrics"}
+
+
+def verify(run: Run | str | os.PathLike[str]) -> list[Check]:
+    """Check that a report follows from its own episodes, and from the journal if that is there."""
+    # A report under another name is a copy, and says nothing of the files beside it.
+    copied = not isinstance(run, Run) and Path(run).is_file() and Path(run).name != REPORT
+    run = finished_run(run)
+    report, manifest = run.report, run.manifest
+    tally = Tally()
+    tally.results = {(result.task, result.repeat): result for result in report.episodes}
+    wanted = sorted((task.id, n) for task in manifest.tasks for n in range(manifest.repeats))
+    played = sorted((result.task, result.repeat) for result in report.episodes)
+    profile_digest = digest(manifest.profile.model_dump(mode="json", exclude_defaults=True))
+    faults: dict[str, str | None] = {
+        "scope": "" if played == wanted else "the episodes are not those of the manifest",
+        "profile digest": _first_change(manifest.profile_digest, profile_digest),
+        "scores": next(_wrong_scores(report), ""),
+        "totals": None,
+        "digests": None,
+        "journal": None,
+    }
+    if played == wanted:
+        again = summarise(manifest, report.manifest_digest, tally, journal_digest="")
+        faults["totals"] = _compare(report, again, _FROM_RESULTS)
+    if not copied and (run.path / MANIFEST).exists():
+        faults |= _against_files(run)
+    return [
+        Check(
+            name=name,
+            subject=str(run.path),
+            outcome="skipped" if fault is None else "failed" if fault else "passed",
+            detail=fault or "",
+        )
+        for name, fault in faults.items()
+    ]
+
+
+def _wrong_scores(report: Report) -> Iterator[str]:
+    def follows(result: Result) -> bool:
+        if result.status != (result.failure.status if result.failure else "ok"):
+            return False
+        graded = result.failure is None or report.manifest.grade_failures
+        score, passed = report.manifest.profile.grade(result.metrics) if graded else (0.0, False)
+        return math.isclose(score, result.score, abs_tol=1e-12) and passed == result.passed
+
+    for result in report.episodes:
+        if not follows(result):
+            yield f"{result.task}, repeat {result.repeat}, does not follow from its metrics"
+
+
+def _against_files(run: Run) -> dict[str, str | None]:
+    try:
+        store = Store(run.path)
+        again = summarise(
+            store.manifest,
+            store.manifest_digest,
+            store.tally,
+            journal_digest=store.journal.digest(),
+        )
+    except (UsageError, KeyError) as error:
+        return {"journal": str(error)}
+    return {
+        "digests": _compare(run.report, again, {"manifest", "manifest_digest", "journal_digest"}),
+        "journal": _compare(run.report, again, {"episodes", "usage", "judge_usage"}),
+    }
+
+
+def _compare(stored: Report, again: Report, fields: set[str]) -> str:
+    was, comes_to = (each.model_dump(mode="json", include=fields) for each in (stored, again))
+    return _first_change(was, comes_to)
+
+
+def _first_change(stored: Json, actual: Json, path: str = "") -> str:
+    if isinstance(stored, list) and isinstance(actual, list):
+        stored, actual = dict(enumerate(stored)), dict(enumerate(actual))
+    if isinstance(stored, dict) and isinstance(actual, dict):
+        changes = (
+            _first_change(stored.get(key), actual.get(key), f"{path}.{key}".lstrip("."))
+            for key in {**stored, **actual}
+        )
+        return next(filter(None, changes), "")
+    # Another machine's logarithms can differ in their last digit.
+    numbers = isinstance(stored, float) and isinstance(actual, float)
+    if stored == actual or (numbers and math.isclose(stored, actual, abs_tol=1e-12)):
+        return ""
+    was, comes_to = shorten(str(stored)), shorten(str(actual))
+    return f"{path or 'it'} is {was} in the report, but comes to {comes_to}"
