@@ -17,6 +17,7 @@ from ._events import hookimpl as hookimpl
 from ._evidence.compare import compare as compare
 from ._evidence.reliability import clear as clear
 from ._evidence.reliability import robustness as robustness
+from ._evidence.reproduce import reproduce as reproduce
 from ._evidence.verify import verify as verify
 from ._executor import Executor as Executor
 from ._family import Environment as Environment

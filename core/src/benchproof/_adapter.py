@@ -30,6 +30,13 @@ class Adapter(ABC):
     cpu_bound: ClassVar[bool] = False
     """If true, `--jobs` means processes, and not episodes that overlap in this one."""
 
+    repeatable: ClassVar[bool] = True
+    """If false, as for a hosted model, `reproduce` replays the recorded calls and does not play."""
+
+    harmless: ClassVar[bool] = False
+    """True if no argument or option can make it run a program, write a file or reach a server.
+    Otherwise `reproduce` asks before it takes them from a report."""
+
     knows_cost: bool = False
     """Whether what it passes to `step.spend` has a cost, which `--max-cost` needs."""
 

@@ -87,7 +87,7 @@ def run(
     )
     require_prices(cast, pace.max_cost)
     if out is None or not resuming:
-        return _start(manifest, out, cast, registry, listeners, pace)
+        return start_run(manifest, out, cast, registry, listeners, pace)
     with locked(Path(out)):
         store = Store(Path(out))
         _planning.require_same_plan(store.manifest, manifest)
@@ -187,10 +187,10 @@ def rescore(
         remeasured=cast.corpus is not None,
         rejudged=bool(judges),
     )
-    return _start(old.model_copy(update=changed), out, cast, registry, listeners, pace)
+    return start_run(old.model_copy(update=changed), out, cast, registry, listeners, pace)
 
 
-def _start(
+def start_run(
     manifest: Manifest,
     out: PathLike | None,
     cast: Cast,

@@ -81,6 +81,9 @@ class TaskFamily(ABC):
     variant: str | None = None
     """Set it when options make the score something other than the agent's own. It is cited."""
 
+    hazard: str | None = None
+    """Set it when options let a player do harm. `reproduce` then asks for leave to do this."""
+
     def __init__(self, options: Any, registry: "Registry") -> None:
         """Take an instance of `Options`. Load any other plugin here, so that it is pinned."""
         self.options = options

@@ -86,11 +86,13 @@ class Manifest(Record):
     libraries: dict[str, str]
     platform: dict[str, str]
     parent: Parent | None = None
+    replay_of: str | None = None
+    """The digest of the journal whose calls were replayed, if the adapter itself never played."""
     tasks: tuple[Task, ...]
 
     def can_retry(self, result: Result) -> bool:
         """Say whether `resume` would work on an episode again. A derived run never plays."""
-        if result.failure is None or result.status != "infrastructure_error":
+        if result.failure is None or result.status != "infrastructure_error" or self.replay_of:
             return False
         return self.parent is None or (self.parent.remeasured and not result.failure.in_play)
 

@@ -217,6 +217,8 @@ def current_tasks(corpus: Corpus, manifest: Manifest) -> tuple[Task, ...]:
 
 def rebuild(registry: Registry, manifest: Manifest) -> Cast:
     """Build a stored run's plugins again, refusing if anything that it pinned has changed."""
+    if manifest.replay_of:
+        raise UsageError("A replay does not resume, and costs nothing: reproduce the report again.")
     parent = manifest.parent
     cast = Cast(None, None, [])
     now: dict[str, Json] = {}

@@ -38,6 +38,6 @@ def record_use(manifest: Manifest) -> int | None:
     folder = Path(state, "test-split-runs", quote(manifest.identity.family, safe=""))
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if manifest.parent is None:
+        if manifest.parent is None and manifest.replay_of is None:
             (folder / quote(manifest.id, safe="")).touch()
         return sum(1 for _ in folder.iterdir())

@@ -23,6 +23,7 @@ class ChatAdapter(Adapter):
     """Plays with the model that the argument names. A subclass supplies the conversation."""
 
     Options: ClassVar[type[ChatOptions]] = ChatOptions
+    repeatable = False
 
     variable_prefix: ClassVar[str]
     """`ACME` reads the variables ACME_API_KEY and ACME_BASE_URL into `self.endpoint`."""

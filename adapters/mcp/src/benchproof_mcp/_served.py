@@ -26,6 +26,8 @@ _OVER = {"episode_over": True}
 class ServedClient(Adapter):
     """An MCP client. The argument is only a label."""
 
+    repeatable = False
+
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
         desks = registry.plugins(REGISTRY_KIND)

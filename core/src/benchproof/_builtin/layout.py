@@ -162,15 +162,15 @@ def _caveats(run: Run) -> Iterator[str]:
         parent = manifest.parent
         retry = run if parent is None or any(map(manifest.can_retry, report.episodes)) else parent
         fate = "remain" if manifest.grade_failures else "count as 0"
-        yield (
-            f"{errors} infrastructure errors {fate}. "
-            f"Retry them with 'benchproof resume {retry.path}'."
-        )
+        advice = "" if manifest.replay_of else f" Retry them with 'benchproof resume {retry.path}'."
+        yield f"{errors} infrastructure errors {fate}.{advice}"
     if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
         yield "Failed episodes are scored by their metrics here, and not as 0."
     if report.test_split_runs is not None:
         times = "once" if report.test_split_runs == 1 else f"{report.test_split_runs} times"
         yield f"This test split has been run {times} on this machine."
+    if manifest.replay_of:
+        yield f"A replay of recorded calls ({manifest.replay_of[:12]}). The adapter did not play."
     if manifest.parent:
         yield f"Derived from {manifest.parent.path} ({manifest.parent.journal_digest[:12]})."
     for note in (*manifest.notes, *manifest.profile.notes):

@@ -85,6 +85,8 @@ def _parse_row(line: str) -> _Row:
 class ScriptAdapter(Adapter):
     """Plays the most specific row for each step, whatever the tools reply."""
 
+    harmless = True
+
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
         if not argument:

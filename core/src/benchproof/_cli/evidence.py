@@ -1,17 +1,19 @@
-"""The commands that weigh stored runs: `compare`, `robustness`, `clear` and `verify`."""
+"""The commands that weigh stored runs as evidence."""
 
 import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import benchproof
+from benchproof._cli import flags
 from benchproof._cli.flags import PATH
 from benchproof._cli.inspecting import show_checks
-from benchproof._text import Table, write_text
+from benchproof._registry import Registry
+from benchproof._text import Table, printable, write_text
 
 if TYPE_CHECKING:
     from benchproof._evidence.compare import Comparison
@@ -137,3 +139,32 @@ def _scorecards(cards: "Sequence[Scorecard]") -> Iterator[str | Table]:
 def verify(path: Path) -> None:
     """Check a run's digests and totals, running nothing."""
     show_checks(benchproof.verify(path))
+
+
+@click.command()
+@click.argument("report", type=PATH)
+@flags.out
+@click.option("--corpus", type=PATH, metavar="DIR", help="Where the report's corpus is here.")
+@click.option("--replay", is_flag=True, help="Replay the journal, even if the adapter could play.")
+@click.option("--yes", is_flag=True, help="Run the commands that the report names, unasked.")
+@flags.jobs
+@click.pass_obj
+def reproduce(registry: Registry, /, corpus: Path | None, yes: bool, **given: Any) -> None:
+    """Make a report again, and list what differs."""
+
+    def agree(action: str) -> bool:
+        question = printable(f"The report asks to {action}. Do you agree?")
+        return yes or (sys.stdin.isatty() and click.confirm(question, err=True))
+
+    options = {"corpus": corpus} if corpus else None
+    with benchproof.progress() as listeners:
+        run, method, mismatches = benchproof.reproduce(
+            options=options, agree=agree, registry=registry, listeners=listeners, **given
+        )
+    how = {"played": "Played again", "replayed": "Replayed the recorded calls and rescored them"}
+    click.echo(printable(f"{how[method]}, in {run.path}."))
+    for mismatch in mismatches:
+        click.echo(json.dumps(mismatch.model_dump(mode="json")))
+    if mismatches:
+        sys.exit(1)
+    click.echo("reports are semantically equivalent")

@@ -1,1 +1,1 @@
-"""What can be said of stored runs without playing: comparisons, reliability and integrity."""
+"""Stored runs as evidence: comparisons, reliability, integrity and reproduction."""

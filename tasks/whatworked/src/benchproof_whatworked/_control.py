@@ -26,6 +26,7 @@ class Control(Adapter):
     """Buys the mask that the fitter proposes, fits again, and at last submits its prediction."""
 
     cpu_bound = True
+    harmless = True
 
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)

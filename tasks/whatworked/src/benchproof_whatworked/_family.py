@@ -68,6 +68,8 @@ class WhatWorked(TaskFamily):
             "projected": options.project,
         }
         self.variant = " ".join(change for change, made in changes.items() if made) or None
+        if options.calculator == "unsandboxed":
+            self.hazard = "run an agent's Python without a sandbox"
         self._sandbox = Sandbox(hidden=[corpus] if corpus else [])
         self._briefs: dict[str, Brief] = {}
 

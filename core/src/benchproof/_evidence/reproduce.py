@@ -1,0 +1,172 @@
+"""Making a report again from what it pins. A report is data, and may be a stranger's."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import importlib_metadata
+
+from benchproof import _planning
+from benchproof._adapter import Adapter
+from benchproof._api import start_run
+from benchproof._errors import UsageError
+from benchproof._evidence.equivalence import IGNORED, Mismatch, mismatches
+from benchproof._evidence.replay import RecordedAgent, RecordedJudge
+from benchproof._json import Json
+from benchproof._manifest import Manifest
+from benchproof._plugins import Corpus, ProfileSource, prepare
+from benchproof._registry import Registry, for_one_run
+from benchproof._store import JOURNAL, Run, finished_run, require_vacant
+from benchproof._worker import Cast
+
+# A replay builds no adapter and loads none of its packages, and repeats only the last attempts.
+_BEYOND_A_REPLAY = {"usage", "manifest.notes", "manifest.plugins", "manifest.libraries"}
+_logger = logging.getLogger("benchproof")
+
+
+class Reproduction(NamedTuple):
+    run: Run
+    method: Literal["played", "replayed"]
+    mismatches: list[Mismatch]
+    """Empty if the reports are semantically equivalent."""
+
+
+def reproduce(
+    report: Run | str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    options: dict[str, Json] | None = None,
+    replay: bool = False,
+    agree: Callable[[str], bool] = lambda action: False,
+    jobs: int = 1,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Reproduction:
+    """Run a report's request again, or replay its journal if its players cannot be pinned.
+
+    `options` can say where the corpus is here. `agree` is asked before the report gets to run a
+    program or reach a server.
+    """
+    pace = _planning.check_settings(jobs=jobs)
+    original = finished_run(report)
+    if out is not None:
+        require_vacant(Path(out))
+    old, registry = original.manifest, for_one_run(registry)
+    for advice in _what_to_install(old):
+        _logger.warning("%s", advice)
+    options = {**old.options, **(options or {})}
+    players = _players(registry, old) if not replay and not (old.parent or old.replay_of) else []
+    replay = not players or not all(player.repeatable for player in players)
+    if replay:
+        manifest, cast = _plan_a_replay(registry, original, options)
+    else:
+        _ask(agree, _needing_agreement(old, players))
+        manifest, cast = _plan_a_run(registry, old, options)
+    assert cast.corpus is not None
+    _ask(agree, filter(None, [cast.corpus.family.hazard]))
+    run = start_run(manifest, out, cast, registry, listeners, pace)
+    expected, actual = (each.report.model_dump(mode="json") for each in (original, run))
+    found = list(
+        mismatches(expected, actual, ignored=IGNORED | (_BEYOND_A_REPLAY if replay else set()))
+    )
+    if isinstance(cast.adapter, RecordedAgent):
+        found += sorted(cast.adapter.mismatches, key=lambda mismatch: mismatch.path)
+    return Reproduction(run, "replayed" if replay else "played", found)
+
+
+def _what_to_install(old: Manifest) -> Iterator[str]:
+    wanted = []
+    for name, version in (old.plugins | old.libraries).items():
+        try:
+            installed = importlib_metadata.version(name)
+        except importlib_metadata.PackageNotFoundError:
+            installed = None
+        if installed != version:
+            wanted.append(f"{name}=={version} (here: {installed or 'none'})")
+    if wanted:
+        yield f"The report was made with other versions. To match it, install {', '.join(wanted)}."
+
+
+def _players(registry: Registry, old: Manifest) -> list[type[Adapter]]:
+    """Load the classes of the adapter and the judges, or return none if one is not installed."""
+    names = [player.spec.partition(":")[0] for player in (old.adapter, *old.judges)]
+    if not {*names} <= {plugin.name for plugin in registry.plugins("adapters")}:
+        return []
+    return [registry.load("adapters", name, Adapter) for name in names]
+
+
+def _needing_agreement(old: Manifest, players: list[type[Adapter]]) -> Iterator[str]:
+    for pinned, player in zip((old.adapter, *old.judges), players, strict=True):
+        steered = ":" in pinned.spec or pinned.options
+        if steered and not player.harmless:
+            yield f"play with {pinned.spec!r}" + (
+                f" and {pinned.options}" if pinned.options else ""
+            )
+
+
+def _ask(agree: Callable[[str], bool], actions: Iterable[str]) -> None:
+    for action in actions:
+        if not agree(action):
+            raise UsageError(f"The report asks to {action}. If you trust it, agree with --yes.")
+
+
+def _profile(registry: Registry, old: Manifest) -> ProfileSource:
+    """Prefer the installed profile of that name, so that a change to it shows."""
+    installed = any(plugin.name == old.profile_source for plugin in registry.plugins("profiles"))
+    return old.profile_source if installed and old.profile_source else old.profile
+
+
+def _plan_a_run(
+    registry: Registry, old: Manifest, options: dict[str, Json]
+) -> tuple[Manifest, Cast]:
+    return _planning.plan(
+        registry,
+        old.identity.family,
+        old.adapter.spec,
+        options=options,
+        adapter_options=old.adapter.options,
+        split=old.identity.split,
+        tasks=[task.id for task in old.tasks],
+        profile=_profile(registry, old),
+        judges=[judge.spec for judge in old.judges],
+        repeats=old.repeats,
+        seed=old.seed,
+        limits=old.limits,
+        interval=old.interval,
+    )
+
+
+def _plan_a_replay(
+    registry: Registry, original: Run, options: dict[str, Json]
+) -> tuple[Manifest, Cast]:
+    old = original.manifest
+    if not (original.path / JOURNAL).exists():
+        raise UsageError(
+            f"This report can only be replayed, which needs its {JOURNAL} beside it. "
+            f"The SHA-256 of that file is {original.report.journal_digest}."
+        )
+    agent, corpus = RecordedAgent(original), Corpus(registry, old.identity.family, options)
+    tasks = _planning.select_tasks(corpus, old.identity.split, [task.id for task in old.tasks])
+    prepare(registry, corpus, None, old.adapter.spec, tasks)
+    scoring = _planning.profile_fields(
+        registry, _profile(registry, old), corpus.name, corpus.metrics, tasks
+    )
+    identity = {
+        "version": corpus.version,
+        "profile": scoring["profile"].name,
+        "adapter": old.adapter.spec,
+        "model": old.adapter.provenance.model,
+        "variant": corpus.family.variant,
+    }
+    now = {
+        "identity": old.identity.model_copy(update=identity),
+        "options": corpus.options,
+        "metrics": corpus.metrics,
+        "tasks": tuple(tasks),
+        "parent": None,
+        "replay_of": original.report.journal_digest,
+    }
+    manifest = old.model_copy(update=now | scoring | _planning.origin_fields(registry))
+    return manifest, Cast(corpus, agent, [RecordedJudge(agent, judge.spec) for judge in old.judges])
