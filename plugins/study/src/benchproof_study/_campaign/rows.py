@@ -68,12 +68,10 @@ def from_words(plan: Plan, words: Sequence[str]) -> Rows:
         cells[name] = cell
     if _NOTHING.fullmatch(cells.get(plan.outcome, "").strip()):
         mistakes.append(f"give {plan.outcome}=NUMBER, or {plan.outcome}=failed")
-    if NUMBER not in cells:
-        missing = [name for name in plan.factors if name not in cells]
-        mistakes += [f"give {name}=LEVEL, or {NUMBER}=NUMBER" for name in missing]
     if mistakes:
         raise refusal("Nothing was recorded:", mistakes)
-    table = replace(_table(plan, pd.DataFrame([cells])), source="the arguments")
+    frame = pd.DataFrame([{NUMBER: ""} | cells])
+    table = replace(_table(plan, frame), source="the arguments")
     return _read(plan, table, numbered=True, empty_fails=False)
 
 
