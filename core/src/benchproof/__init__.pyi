@@ -56,6 +56,7 @@ from ._records import Trace as Trace
 from ._records import Usage as Usage
 from ._registry import Registry as Registry
 from ._reporter import Reporter as Reporter
+from ._secrets import without_secrets as without_secrets
 from ._step import Step as Step
 from ._step import ToolSpec as ToolSpec
 from ._store import Run as Run

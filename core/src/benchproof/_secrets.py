@@ -5,15 +5,16 @@ Providers echo a wrong key in their errors, and agents print their environment w
 
 import os
 import re
+from collections.abc import Mapping
 from typing import Any
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(_\d+)?$", re.IGNORECASE)
 _SHORTEST_SECRET = 8
 
 
-def secrets() -> dict[str, str]:
+def secrets(environment: Mapping[str, str] = os.environ) -> dict[str, str]:
     """Return the name of each variable that holds a secret by its value, the longest first."""
-    values = {os.environ[name].strip(): name for name in os.environ if _SECRET_NAME.search(name)}
+    values = {environment[name].strip(): name for name in environment if _SECRET_NAME.search(name)}
     longest_first = sorted(values, key=len, reverse=True)
     return {value: values[value] for value in longest_first if len(value) >= _SHORTEST_SECRET}
 
@@ -29,3 +30,8 @@ def redact(value: Any, known: dict[str, str]) -> Any:
     if isinstance(value, list | tuple):
         return [redact(item, known) for item in value]
     return value
+
+
+def without_secrets(text: str, environment: Mapping[str, str] = os.environ) -> str:
+    """Put the name of its variable in place of each key. Do it before shortening the text."""
+    return str(redact(text, secrets(environment)))

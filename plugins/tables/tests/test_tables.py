@@ -219,3 +219,12 @@ def test_any_text_is_read_or_refused_in_words(text, header):
         except UsageError as error:
             outcome = str(error)
     assert "table.csv" in outcome
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("très élevée", "cp1252"), ("größe ñ", "cp1252"), ("混蓝凡逞", "utf-8"), ("модель", "utf-16")],
+)
+def test_a_few_letters_are_enough_to_read_a_name(name, encoding):
+    Path("small.csv").write_bytes(f"{name},y\n1,2\n".encode(encoding))
+    assert list(read_table(Path("small.csv"), "y").names) == [name, "y"]

@@ -11,20 +11,15 @@ import click
 from benchproof._cli import evidence, inspecting, running
 from benchproof._errors import BenchproofError
 from benchproof._registry import Registry
+from benchproof._secrets import without_secrets
 from benchproof._text import printable
 
 _INTERRUPTED = 130
 
 
-def _redacted(text: str) -> str:
-    from benchproof._secrets import redact, secrets
-
-    return str(redact(text, secrets()))
-
-
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(f"Warning: {printable(_redacted(record.getMessage()))}", err=True)
+        click.echo(f"Warning: {printable(without_secrets(record.getMessage()))}", err=True)
 
 
 class _Main(click.Group):
@@ -67,7 +62,7 @@ class _Main(click.Group):
                 raise
             stopped = isinstance(error, KeyboardInterrupt)
             lines = ["Stopped." if stopped else f"Error: {error}", *getattr(error, "__notes__", ())]
-            for line in _redacted("\n".join(lines)).split("\n"):
+            for line in without_secrets("\n".join(lines)).split("\n"):
                 click.echo(printable(line), err=True)
             sys.exit(error.exit_code if isinstance(error, BenchproofError) else _INTERRUPTED)
 

@@ -73,7 +73,7 @@ def analyze_results(
     with threadpool_limits(1):
         model = Model(results, registry or Registry(), fitter, seed, deterministic=deterministic)
         backgrounds = Backgrounds(results, model, seed)
-        effects = Effects(model, backgrounds)
+        effects = Effects(model, backgrounds, designed=results.designed)
         separable = all(effect.mean is not None for effect in effects.averages)
         proposed = next_runs(results, model.surface, _NEXT_RUNS, seed)
         return Analysis(

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchproof_study._backgrounds import Backgrounds, with_levels
+from benchproof_study._best import setting_of
 from benchproof_study._confounding import Confounding
-from benchproof_study._findings import LEVEL, Effect, Estimate, Interaction, Reversal, Setting, Side
+from benchproof_study._findings import LEVEL, Effect, Estimate, Interaction, Reversal, Side
 from benchproof_study._model import Model
 from benchproof_study._results import Configurations, Values
+from benchproof_surface import representatives
 
 _DIFFERENCE = np.array([-1.0, 1.0])
 _DIFFERENCE_OF_DIFFERENCES = np.array([1.0, -1.0, -1.0, 1.0])
@@ -33,7 +35,8 @@ class _Change(NamedTuple):
 
 
 class Effects:
-    def __init__(self, model: Model, backgrounds: Backgrounds) -> None:
+    def __init__(self, model: Model, backgrounds: Backgrounds, *, designed: bool) -> None:
+        self._designed = designed
         self._model, self._backgrounds, self._factors = model, backgrounds, model.space.factors
         self.confounding = Confounding(model.space, model.cells.points)
         self._negligible = _NEGLIGIBLE_SHARE * float(np.ptp(model.cells.means))
@@ -78,7 +81,8 @@ class Effects:
         elif min(runs) > 1:
             caveats += self._gaps(factor, level)
         estimate = model.estimate(pairs, _DIFFERENCE, sampled=sampled)
-        caveats += self._misleading_means(factor, level, estimate)
+        if not self._designed:
+            caveats += self._misleading_means(factor, level, estimate)
         facts |= {"mean": estimate.mean, "caveat": "; ".join(caveats) or None}
         if min(runs) == 1 and not (estimate.measured and model.trust.noise == 0):
             return Effect(basis="one run only", **facts)
@@ -144,10 +148,17 @@ class Effects:
         pairs = change.pairs[rows]
         sampled = self._backgrounds.sampled and len(named) == 1
         estimate = self._model.estimate(pairs, _DIFFERENCE, sampled=sampled, level=level)
-        when: Setting = {
-            self._factors[n].name: self._factors[n].levels[pairs[0, 0, n]] for n in named
-        }
+        when = setting_of(self._model.space, pairs[0, 0])
+        shown = [self._factors[n].name for n in named if len(named) == 1 or self._acts(n, pairs[0])]
+        when = {name: when[name] for name in shown}
         return Side(when=when, **estimate.model_dump())
+
+    def _acts(self, factor: int, points: Configurations) -> bool:
+        """Say whether the rules leave a factor any effect at one of these configurations."""
+        off, on = representatives(
+            self._model.space, with_levels(points[:, None], factor, 0, 1)
+        ).swapaxes(0, 1)
+        return not np.array_equal(off, on)
 
     def _others(self, change: _Change) -> list[int]:
         return [number for number in range(len(self._factors)) if number != change.factor]

@@ -42,3 +42,5 @@ class Results:
     notes: Sequence[str] = ()
     allowed: Callable[[Configurations], NDArray[np.bool_]] | None = None
     """Says which rows of configurations may be run. None allows all."""
+    designed: bool = False
+    """Whether a study chose the runs, which are then unbalanced on purpose."""

@@ -7,9 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+from bs4.dammit import UnicodeDammit
 
 from benchproof import Json, UsageError
 from benchproof_tables._frames import spell
@@ -29,10 +29,11 @@ _JSON_START = re.compile(rb'((//|#|```).*\n){0,50}\s*(\[\s*)?\{\s*["}]')
 
 def as_utf8(content: bytes, request: Request) -> bytes:
     """Return the text in UTF-8, with plain line ends and without what cannot be seen."""
-    decoded = charset_normalizer.from_bytes(content).best()
+    # Not by statistics, which take the few accents of a small table for another alphabet.
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if decoded is None:
         raise UsageError(f"{request.source}: this is not text, xlsx or Parquet.")
-    text = unicodedata.normalize("NFC", str(decoded))
+    text = unicodedata.normalize("NFC", decoded)
     for unseen in "\0\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}":
         text = text.replace(unseen, "")
     return _COLOUR_CODE.sub(b"", text.replace("\r\n", "\n").replace("\r", "\n").encode())

@@ -25,6 +25,7 @@ def results_of(plan: Plan, runs: Iterable[Run]) -> Results:
         configurations=plan.configurations(run.settings for run in scored),
         values=np.array([run.value for run in scored], dtype=float),
         allowed=plan.allowed if plan.forbidden else None,
+        designed=True,
     )
 
 

@@ -2,20 +2,18 @@
 
 import contextlib
 import os
-import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
+import benchproof
 from benchproof import Journal, Record, UsageError, digest, locked
 from benchproof_study._campaign.plan import Plan, Settings
 from benchproof_study._campaign.planning import refusal
 
 MAX_RUNS = 10_000
 _SECONDS_FOR_THE_LOCK = 120
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(_\d+)?$", re.IGNORECASE)
-_SHORTEST_SECRET = 8
 
 
 class Run(Record):
@@ -55,14 +53,7 @@ class Entry(Record):
 
 def without_secrets(text: str, plan: Plan) -> str:
     """Put the name of its variable in place of each key, which a crashing program may print."""
-    names = {
-        value.strip(): name
-        for name, value in [*os.environ.items(), *plan.environment.items()]
-        if _SECRET_NAME.search(name) and len(value.strip()) >= _SHORTEST_SECRET
-    }
-    for secret in sorted(names, key=len, reverse=True):
-        text = text.replace(secret, f"[{names[secret]}]")
-    return text
+    return benchproof.without_secrets(text, {**os.environ, **plan.environment})
 
 
 class Ledger:
