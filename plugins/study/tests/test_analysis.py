@@ -171,6 +171,7 @@ def test_many_configurations_get_a_named_approximation_and_sampled_backgrounds()
     truths = [0.5, -1.5, 1] + [0] * 17
     assert [each.mean for each in analysis.effects] == pytest.approx(truths, abs=0.08)
     assert sum(e.low < t < e.high for e, t in zip(analysis.effects, truths, strict=True)) >= 17
+    assert analysis.effects[0].high - analysis.effects[0].low < 0.1
     assert list(analysis.effects[0].reversal.lowers.when) == ["f1"]
     assert analysis.interactions[0].mean == pytest.approx(-3, abs=0.15)
     assert "over a sample of" in analysis.notes[-2]

@@ -1,15 +1,19 @@
 """The settings of the other factors over which an effect is averaged."""
 
+import math
+
 import numpy as np
 
 from benchproof_study._cells import keys
 from benchproof_study._model import Model
-from benchproof_study._results import Configurations, Results
+from benchproof_study._regression import main_terms
+from benchproof_study._results import Configurations, Results, Values
 from benchproof_surface import grid, grid_size, representatives, sample
 
 _MOST_PREDICTIONS = 5000
 _PREDICTIONS_TIMES_CELLS = 1_200_000
-_FEWEST_SAMPLED = 32
+_FEWEST_SAMPLED = 36
+_COMMON_MULTIPLE_OF_LEVELS = 12
 _MOST_LISTED = 1 << 20
 
 
@@ -23,12 +27,29 @@ class Backgrounds:
         if model.approximate:
             affordable = 20 * _MOST_PREDICTIONS
         self.sampled = size > min(_MOST_LISTED, cells + affordable)
-        if self.sampled:
-            count = max(_FEWEST_SAMPLED, affordable // (sum(space.shape) - len(space.shape) + 1))
-            drawn = sample(space, 20 * count, np.random.default_rng(seed))
-            self.points = self._permitted(drawn[:, None])[:count, 0]
-        else:
+        if not self.sampled:
             self.points = grid(space)
+            return
+        generator = np.random.default_rng(seed)
+        count = max(_FEWEST_SAMPLED, affordable // (sum(space.shape) - len(space.shape) + 1))
+        if results.allowed is None:
+            # With each level equally often, interactions of two factors cancel from an average.
+            rows = np.arange(count - count % _COMMON_MULTIPLE_OF_LEVELS)
+            columns = [generator.permutation(rows % levels) for levels in space.shape]
+            self.points = np.column_stack(columns)
+        else:
+            self.points = self._permitted(sample(space, 20 * count, generator)[:, None])[:count, 0]
+
+    def sampling_error(self, groups: Configurations, sums: Values) -> float:
+        """Return the standard error of the mean of sums, over some of the backgrounds."""
+        if not self.sampled:
+            return 0.0
+        balanced = self._allowed is None and len(groups) == len(self.points)
+        if not balanced or len(sums) < 2 * sum(self._space.shape) or self._space.rules:
+            return float(sums.std()) / math.sqrt(len(sums))
+        terms = main_terms(self._space, groups[:, 0])
+        slopes, _, rank, _ = np.linalg.lstsq(terms, sums)
+        return math.sqrt(np.square(sums - terms @ slopes).sum() / (len(sums) - rank) / len(sums))
 
     def permitted_points(self) -> Configurations:
         return self._permitted(self.points[:, None])[:, 0]

@@ -74,13 +74,14 @@ class Effects:
             basis = "one run only" if min(runs) == 1 else "confounded"
             return Effect(basis=basis, caveat="; ".join(caveats), confounded_with=partners, **facts)
 
-        sampled = self._backgrounds.sampled
+        as_run = False
         if len(matched) and min(map(np.sum, at_level)) == 1 and len(pairs) > 1:
-            pairs, sampled = matched, False
+            pairs, as_run = matched, True
             caveats.append("measured in one background only")
         elif min(runs) > 1:
             caveats += self._gaps(factor, level)
-        estimate = model.estimate(pairs, _DIFFERENCE, sampled=sampled)
+        sampling = None if as_run else self._backgrounds.sampling_error
+        estimate = model.estimate(pairs, _DIFFERENCE, sampling=sampling)
         if not self._designed:
             caveats += self._misleading_means(factor, level, estimate)
         facts |= {"mean": estimate.mean, "caveat": "; ".join(caveats) or None}
@@ -146,8 +147,8 @@ class Effects:
 
     def _side(self, change: _Change, rows: Any, named: list[int], level: float) -> Side:
         pairs = change.pairs[rows]
-        sampled = self._backgrounds.sampled and len(named) == 1
-        estimate = self._model.estimate(pairs, _DIFFERENCE, sampled=sampled, level=level)
+        sampling = self._backgrounds.sampling_error if len(named) == 1 else None
+        estimate = self._model.estimate(pairs, _DIFFERENCE, sampling=sampling, level=level)
         when = setting_of(self._model.space, pairs[0, 0])
         shown = [self._factors[n].name for n in named if len(named) == 1 or self._acts(n, pairs[0])]
         when = {name: when[name] for name in shown}
@@ -197,7 +198,7 @@ class Effects:
         if not len(corners):
             return None
         estimate = self._model.estimate(
-            corners, _DIFFERENCE_OF_DIFFERENCES, sampled=self._backgrounds.sampled
+            corners, _DIFFERENCE_OF_DIFFERENCES, sampling=self._backgrounds.sampling_error
         )
         (one, its_level), (another, their_level) = (
             (self._factors[number], to)

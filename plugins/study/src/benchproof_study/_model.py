@@ -1,6 +1,7 @@
 """Outcomes as measured where they were, and as predicted elsewhere, with honest error bars."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -55,20 +56,20 @@ class Model:
         groups: Configurations,
         weights: Values,
         *,
-        sampled: bool = False,
+        sampling: Callable[[Configurations, Values], float] | None = None,
         level: float = LEVEL,
     ) -> Estimate:
         """Average a weighted sum of outcomes over groups, of shape (groups, terms, factors).
 
         Its error has three parts: noise in what was run, the model's doubt about what was not, and
-        with `sampled` the chance of which groups were drawn.
+        the standard error that `sampling` gives for the chance of which groups were drawn.
         """
         sums, cells = self.values(groups) @ weights, self.cells.find(groups)
         mean, tail = float(sums.mean()), (1 + level) / 2
         margins = [
             self._noise_margin(cells, weights / len(groups), tail),
             self._model_margin(groups, cells < 0, weights, level),
-            ndtri(tail) * sums.std() / math.sqrt(len(sums)) if sampled else 0.0,
+            ndtri(tail) * sampling(groups, sums) if sampling else 0.0,
         ]
         margin, measured = math.hypot(*margins), bool((cells >= 0).all())
         if math.isnan(margin):

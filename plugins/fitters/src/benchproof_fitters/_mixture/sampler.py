@@ -22,7 +22,8 @@ _ALL_MEMBERS_UNTIL = 14
 _GROWTH = 1.25
 _MAX_CELLS = 256
 _MAX_FEATURE_VALUES = 8 << 20
-_FEWEST_MEMBERS = 6
+_FEWEST_MEMBERS = 7
+_CELLS_IN_ALL_ROUNDS = 200
 _MAX_PULL = 5.0
 _STEP_SIZE = 0.15
 _MOMENTUM = 0.85
@@ -94,10 +95,11 @@ class Sampler:
     def wander(self, swarm: Swarm, cells: Cells) -> Values:
         """Return the members together with those that further steps lead to."""
         visited = [swarm.latent]
-        if _informative(cells):
+        rounds = min(self.effort.rounds, _CELLS_IN_ALL_ROUNDS // len(cells.means))
+        if rounds and _informative(cells):
             generator = np.random.default_rng([self.seed, len(cells.means), 1])
             evidence = Evidence(self.prior, self.shape, cells)
-            for _ in range(self.effort.rounds):
+            for _ in range(rounds):
                 visited.append(self._move(visited[-1], evidence, generator))
         return np.concatenate(visited)
 
