@@ -39,6 +39,7 @@ from ._json import read_json as read_json
 from ._manifest import Manifest as Manifest
 from ._manifest import Report as Report
 from ._manifest import Score as Score
+from ._manifest import Venue as Venue
 from ._profile import ScoringProfile as ScoringProfile
 from ._records import Brief as Brief
 from ._records import Call as Call

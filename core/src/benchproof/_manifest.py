@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from benchproof._json import Json
 from benchproof._profile import ScoringProfile
@@ -122,6 +123,17 @@ class Summary(Record):
     """Of booleans and labels: how many episodes have each value."""
 
 
+class Venue(Record):
+    """Where a run took place. Only the program that confined it says more than the default."""
+
+    scope: Literal["host_specific", "canonical_reference"] = "host_specific"
+    """The second if it ran offline in a verified image, built from a committed revision."""
+    isolation: str | None = None
+    """What confined it, such as `bubblewrap`."""
+    image: dict[str, str] = {}
+    """The image's tag, all that the tag is a hash of, and its `id` and any registry `digest`."""
+
+
 class Report(Record):
     """A run's results. It holds the manifest, so that it stands alone."""
 
@@ -145,6 +157,7 @@ class Report(Record):
     timings: dict[str, float]
     test_split_runs: int | None
     """How many runs this machine has made on this family's test split. None on dev."""
+    venue: Venue = Venue()
     episodes: tuple[Result, ...]
     manifest: Manifest
     manifest_digest: str

@@ -1,0 +1,1 @@
+"""Language servers as players of the usages family."""

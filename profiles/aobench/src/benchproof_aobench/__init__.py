@@ -1,0 +1,1 @@
+"""Scoring profiles that give AOBench's scores."""

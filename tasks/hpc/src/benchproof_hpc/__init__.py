@@ -1,0 +1,1 @@
+"""Role-aware operations tasks on mock clusters."""

@@ -1,0 +1,1 @@
+"""Find a symbol's usages and declaration in source code."""
