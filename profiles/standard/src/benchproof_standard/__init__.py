@@ -4,7 +4,10 @@ from pathlib import Path
 
 from benchproof import ScoringProfile
 
-_FOLDER = Path(__file__).parent
 
-WHATWORKED_RECOVERY = ScoringProfile.from_toml(_FOLDER / "whatworked-recovery.toml")
-WHATWORKED_SELECTION = ScoringProfile.from_toml(_FOLDER / "whatworked-selection.toml")
+def __getattr__(name: str) -> ScoringProfile:
+    """Read `usages-exact.toml` for `USAGES_EXACT`, so that a run parses only its own profile."""
+    path = Path(__file__).with_name(f"{name.lower().replace('_', '-')}.toml")
+    if not path.is_file():
+        raise AttributeError(name)
+    return ScoringProfile.from_toml(path)
