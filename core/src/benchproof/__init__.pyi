@@ -7,6 +7,7 @@ from ._api import run as run
 from ._api import validate as validate
 from ._cli.family_flags import FamilyCommand as FamilyCommand
 from ._cli.flags import run_flags as run_flags
+from ._cli.inspecting import show_checks as show_checks
 from ._cli.progress import progress as progress
 from ._errors import AgentFailure as AgentFailure
 from ._errors import BenchproofError as BenchproofError
@@ -36,6 +37,7 @@ from ._json import digest as digest
 from ._json import explain as explain
 from ._json import read_bytes as read_bytes
 from ._json import read_json as read_json
+from ._json import read_toml as read_toml
 from ._manifest import Manifest as Manifest
 from ._manifest import Report as Report
 from ._manifest import Score as Score
@@ -63,6 +65,9 @@ from ._step import ToolSpec as ToolSpec
 from ._store import Run as Run
 from ._store import load as load
 from ._store import locked as locked
+from ._store import read_stored as read_stored
+from ._store import require_vacant as require_vacant
+from ._test_split import count_test_run as count_test_run
 from ._test_split import require_unlocked as require_unlocked
 from ._text import Table as Table
 from ._text import csv_cell as csv_cell

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -96,6 +97,19 @@ def read_json(path: Path, model: type[Model], *, max_mebibytes: int = 16) -> Mod
     content = read_bytes(path, max_mebibytes=max_mebibytes)
     try:
         return model.model_validate(parse_json(content))
+    except ValueError as error:
+        raise UsageError(f"{path}: {explain(error)}") from error
+
+
+def read_toml(path: Path, model: type[Model]) -> Model:
+    """Read a TOML file of up to 1 MiB as `read_json` reads JSON."""
+    content = read_bytes(path, max_mebibytes=1)
+    try:
+        return model.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path}: not UTF-8, which TOML requires.") from error
+    except RecursionError as error:
+        raise UsageError(f"{path}: values are nested too deeply.") from error
     except ValueError as error:
         raise UsageError(f"{path}: {explain(error)}") from error
 

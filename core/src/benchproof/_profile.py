@@ -2,7 +2,6 @@
 
 import math
 import statistics
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
@@ -10,7 +9,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeFloat, model_validator
 
 from benchproof._errors import UsageError
-from benchproof._json import explain, read_bytes
+from benchproof._json import read_toml
 from benchproof._records import Metric, Metrics, Record, Result
 
 _WEIGHT_TOLERANCE = 1e-6
@@ -72,15 +71,7 @@ class ScoringProfile(Record):
     @classmethod
     def from_toml(cls, path: Path) -> Self:
         """Read a profile, or raise a UsageError naming file and cause."""
-        content = read_bytes(path, max_mebibytes=1)
-        try:
-            return cls.model_validate(tomllib.loads(content.decode("utf-8-sig")))
-        except UnicodeDecodeError as error:
-            raise UsageError(f"{path}: not UTF-8, which TOML requires.") from error
-        except RecursionError as error:
-            raise UsageError(f"{path}: values are nested too deeply.") from error
-        except ValueError as error:
-            raise UsageError(f"{path}: {explain(error)}") from error
+        return read_toml(path, cls)
 
     @property
     def metrics(self) -> frozenset[str]:

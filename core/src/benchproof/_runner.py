@@ -17,7 +17,7 @@ from benchproof._registry import Registry, for_one_run
 from benchproof._spending import Spending
 from benchproof._store import Run, Store, index_journal, load
 from benchproof._summary import summarise
-from benchproof._test_split import record_use
+from benchproof._test_split import count_test_run
 from benchproof._worker import Assignment, Cast, Job, Worker, work_elsewhere
 
 Batch = list[tuple[Task, int]]
@@ -28,7 +28,7 @@ def execute(
 ) -> Run:
     """Finish a locked run and write its report."""
     manifest = store.manifest
-    test_split_runs = record_use(manifest)
+    test_split_runs = count_test_run(manifest)
     batches = _unfinished(store)
     spending = Spending(store.tally, max_cost)
     work = _jobs(store, batches, _parent_episodes(store))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchproof._errors import UsageError
 from benchproof._files import TEMPORARY_SUFFIX, atomic_file, writing
-from benchproof._journal import Journal, parse_stored
+from benchproof._journal import Journal, Stored, parse_stored
 from benchproof._json import digest, read_bytes
 from benchproof._manifest import Manifest, Report
 from benchproof._pins import describe_changes
@@ -52,8 +52,10 @@ def index_journal(run: Run) -> tuple[Journal[Episode], dict[Key, int]]:
     return journal, {(each.task, each.repeat): offset for offset, each in journal.read()}
 
 
-def load(path: str | os.PathLike[str]) -> Run:
-    """Open a run directory, finished or not, or a `report.json` on its own."""
+def load(path: str | os.PathLike[str], *, finished: bool = False) -> Run:
+    """Open a run directory, or a `report.json` on its own. `finished` refuses a partial one."""
+    if finished:
+        return finished_run(path)
     path = Path(path)
     if path.is_file() and path.name in (MANIFEST, JOURNAL, PARTIAL_REPORT):
         path = path.parent
@@ -65,8 +67,13 @@ def load(path: str | os.PathLike[str]) -> Run:
     return Run(path, summarise(store.manifest, store.manifest_digest, store.tally))
 
 
+def read_stored(path: Path, model: type[Stored]) -> Stored:
+    """Read a record that has a `format`, saying so if it is damaged or from a newer release."""
+    return parse_stored(read_bytes(path, max_mebibytes=_MAX_MEBIBYTES), model, path)
+
+
 def _read_report(path: Path) -> Report:
-    return parse_stored(read_bytes(path, max_mebibytes=_MAX_MEBIBYTES), Report, path)
+    return read_stored(path, Report)
 
 
 def is_run(path: Path) -> bool:

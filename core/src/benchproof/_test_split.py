@@ -27,7 +27,7 @@ def require_unlocked_for(tasks: Iterable[Task]) -> None:
         require_unlocked()
 
 
-def record_use(manifest: Manifest) -> int | None:
+def count_test_run(manifest: Manifest) -> int | None:
     """Count a run on a test split, once however often it resumes, and return the total."""
     if manifest.identity.split != "test":
         return None

@@ -36,6 +36,7 @@ def _one_run(run: Run) -> Iterator[Block]:
     if report.judge_usage:
         yield f"Judges: {_usage(report.judge_usage)}"
     yield from _caveats(run)
+    yield f"Platform: {_platform(report)}"
     yield f"Run: {run.path}"
 
 
@@ -138,6 +139,14 @@ def _counts(report: Report) -> str:
     return f"{', '.join(parts) or 'none'}; {report.passed} passed"
 
 
+def _platform(report: Report) -> str:
+    venue, platform = report.venue, report.manifest.platform
+    parts = [venue.scope, f"{platform.get('system')} {platform.get('machine')}"]
+    parts += [f"isolated by {venue.isolation}"] if venue.isolation else []
+    parts += [f"image {venue.image['tag']}"] if "tag" in venue.image else []
+    return ", ".join(parts)
+
+
 def _usage(usage: Usage) -> str:
     def tokens(count: int | None) -> str:
         return "unknown" if count is None else f"{count:,}"
@@ -162,7 +171,8 @@ def _caveats(run: Run) -> Iterator[str]:
         parent = manifest.parent
         retry = run if parent is None or any(map(manifest.can_retry, report.episodes)) else parent
         fate = "remain" if manifest.grade_failures else "count as 0"
-        advice = "" if manifest.replay_of else f" Retry them with 'benchproof resume {retry.path}'."
+        final = manifest.replay_of or report.venue.isolation
+        advice = "" if final else f" Retry them with 'benchproof resume {retry.path}'."
         yield f"{errors} infrastructure errors {fate}.{advice}"
     if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
         yield "Failed episodes are scored by their metrics here, and not as 0."

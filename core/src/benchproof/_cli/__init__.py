@@ -43,6 +43,14 @@ class _Main(click.Group):
         command: click.Command = registry.load("commands", cmd_name, click.Command)
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in ("run", "reproduce") and "--isolated" in args:
+            ctx.ensure_object(Registry).find("commands", "isolated")
+            args = ["isolated", *(word for word in args if word != "--isolated")]
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from benchproof._cli.summaries import summary_of
 

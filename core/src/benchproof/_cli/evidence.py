@@ -148,6 +148,7 @@ def verify(path: Path) -> None:
 @click.option("--replay", is_flag=True, help="Replay the journal, even if the adapter could play.")
 @click.option("--yes", is_flag=True, help="Run the commands that the report names, unasked.")
 @flags.jobs
+@flags.isolated
 @click.pass_obj
 def reproduce(registry: Registry, /, corpus: Path | None, yes: bool, **given: Any) -> None:
     """Make a report again, and list what differs."""

@@ -20,6 +20,13 @@ profile = click.option("--profile", metavar="NAME", help="A scoring profile, or 
 judges = click.option(
     "--judge", "judges", multiple=True, metavar="SPEC", help="An adapter to judge with. Repeatable."
 )
+# The main command looks for it, and hands the whole line to the plugin that isolates.
+isolated = click.option(
+    "--isolated",
+    is_flag=True,
+    expose_value=False,
+    help="Work offline and confined. See 'benchproof isolated --help'.",
+)
 max_cost = click.option(
     "--max-cost",
     type=float,

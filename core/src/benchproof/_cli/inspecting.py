@@ -24,13 +24,22 @@ _PROTOCOLS = {
 }
 
 
-@click.group("list")
+class _Kinds(click.Group):
+    """Also lists the kinds that plugins define, such as `workflows`."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and ctx.ensure_object(Registry).plugins(cmd_name):
+            return _listing(cmd_name)
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group("list", cls=_Kinds)
 def list_command() -> None:
     """List installed plugins, or a family's tasks."""
 
 
-def _add_listing(kind: str, protocol: str) -> None:
-    @list_command.command(kind, help=f"List the installed {kind}.")
+def _listing(kind: str) -> click.Command:
+    @click.command(kind, help=f"List the installed {kind}.")
     @click.option("--check", is_flag=True, help="Import each one, and exit 1 if any is broken.")
     @click.pass_obj
     def listing(registry: Registry, check: bool) -> None:
@@ -42,16 +51,18 @@ def _add_listing(kind: str, protocol: str) -> None:
             try:
                 registry.find(kind, name)
                 if check:
-                    registry.load(kind, name, getattr(benchproof, protocol))
+                    registry.load(kind, name, getattr(benchproof, _PROTOCOLS.get(kind, ""), object))
             except PluginError as error:
                 faults += 1
                 click.echo(f"Warning: {printable(str(error))}", err=True)
         if check and faults:
             sys.exit(1)
 
+    return listing
 
-for _kind, _protocol in _PROTOCOLS.items():
-    _add_listing(_kind, _protocol)
+
+for _kind in _PROTOCOLS:
+    list_command.add_command(_listing(_kind))
 
 
 @list_command.command("tasks", cls=FamilyCommand)

@@ -39,6 +39,7 @@ def _name_value_pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[s
 @flags.run_flags
 @flags.jobs
 @flags.max_cost
+@flags.isolated
 @click.option("--dry-run", is_flag=True, help="Show the scope and the first prompt, and stop.")
 @click.pass_obj
 def run(registry: Registry, /, dry_run: bool, **given: Any) -> None:

@@ -14,6 +14,7 @@ IGNORED = frozenset(
         *("timings", "test_split_runs", "manifest_digest", "journal_digest"),
         *("manifest.id", "manifest.created", "manifest.options.corpus", "manifest.profile_source"),
         *("manifest.parent", "manifest.replay_of"),
+        *("venue.isolation", "venue.image.id", "venue.image.digest", "venue.image.origin"),
     }
 )
 _MAY_HOLD_PATHS = re.compile(

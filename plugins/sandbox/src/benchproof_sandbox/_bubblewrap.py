@@ -13,7 +13,6 @@ from pathlib import Path
 from benchproof import UsageError
 from benchproof_sandbox._giveaways import family_folders, in_a_users_folder, in_environments
 
-_SCRATCH_BYTES = 256 << 20
 # Not the whole of /usr or /etc: containers keep projects in /usr/src, and /etc holds keys.
 _SYSTEM = [
     Path(root, folder)
@@ -73,7 +72,7 @@ def why_unavailable() -> str | None:
         return "the sandbox needs Linux"
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed (for example: apt install bubblewrap)"
-    command = [*_isolation(Sandbox(), may_change_user=False), *_bind(_SYSTEM, "--ro-bind"), "true"]
+    command = [*isolation_flags(), *bind_flags(_SYSTEM, "--ro-bind"), "true"]
     probe = subprocess.run(command, env=plain_environment(), capture_output=True, text=True)
     return f"bubblewrap does not work here ({probe.stderr.strip()})" if probe.returncode else None
 
@@ -91,8 +90,8 @@ def confine(
     system = _SYSTEM + (_FOR_NETWORK if sandbox.network else [])
     readable = [path.absolute() for path in sandbox.readable]
     writable = [path.absolute() for path in sandbox.writable]
-    command = _isolation(sandbox, may_change_user=may_change_user)
-    command += _bind([*system, *readable], "--ro-bind") + _bind(writable, "--bind")
+    command = isolation_flags(network=sandbox.network, may_change_user=may_change_user)
+    command += bind_flags([*system, *readable], "--ro-bind") + bind_flags(writable, "--bind")
     for path in _to_hide([*system, *readable, *writable], sandbox.hidden):
         if path.is_dir():
             command += ["--tmpfs", str(path), "--remount-ro", str(path)]
@@ -103,21 +102,25 @@ def confine(
     return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--", *argv]
 
 
-def _isolation(sandbox: Sandbox, *, may_change_user: bool) -> list[str]:
+def isolation_flags(
+    *, network: bool = False, may_change_user: bool = False, scratch_bytes: int = 256 << 20
+) -> list[str]:
+    """Begin a command line of bubblewrap that shows nothing of this machine yet."""
     command = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--new-session"]
     command += ["--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try"]
-    command += ["--cap-drop", "ALL"] + ([] if sandbox.network else ["--unshare-net"])
+    command += ["--cap-drop", "ALL"] + ([] if network else ["--unshare-net"])
     if may_change_user:
         command += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
     else:
         command += ["--unshare-user"]
     command += ["--proc", "/proc", "--dev", "/dev"]
     for scratch in ("/tmp", "/dev/shm"):
-        command += ["--perms", "1777", "--size", str(_SCRATCH_BYTES), "--tmpfs", scratch]
+        command += ["--perms", "1777", "--size", str(scratch_bytes), "--tmpfs", scratch]
     return command
 
 
-def _bind(paths: Sequence[Path], flag: str) -> list[str]:
+def bind_flags(paths: Sequence[Path], flag: str) -> list[str]:
+    """Show each path that exists at its own place, by `--bind` or `--ro-bind`."""
     arguments = []
     for path in sorted(set(paths)):
         if path.exists() and not any(outer in paths for outer in path.parents):
