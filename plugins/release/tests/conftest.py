@@ -16,7 +16,7 @@ def play(cli):
     """Run two whatworked tasks into a folder."""
 
     def run(out, adapter="control:ridge-main", *flags, exits=0):
-        tasks = ["--task", "classification-wine", "--task", "clustering-wine"]
+        tasks = ["--task", "airfoil", "--task", "banknote"]
         chosen = [] if "--corpus" in flags or "--split" in flags else tasks
         arguments = ["whatworked", "--adapter", adapter, *chosen, *flags, "--out", out]
         return cli("run", *arguments, exits=exits)

@@ -47,7 +47,5 @@ def check_corpus(runs: Sequence[Run], corpus: Path | None, registry: Registry) -
         tasks = benchproof.list_tasks(family, options=options_with(run, corpus), registry=registry)
         now = {task.id: (task.digest, task.inputs) for task in tasks}
         changed = [t.id for t in run.manifest.tasks if now.get(t.id) != (t.digest, t.inputs)]
-        fault = (
-            f"{len(changed)} tasks differ in the corpus, such as {changed[0]}" if changed else ""
-        )
-        yield check("corpus", run.path, fault)
+        fault = f"{len(changed)} tasks differ in the corpus: {', '.join(changed[:3])}"
+        yield check("corpus", run.path, fault if changed else "")

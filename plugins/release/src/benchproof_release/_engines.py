@@ -107,17 +107,15 @@ def _programs_of_the_host() -> Iterator[Path]:
     yield from python_paths()
     personal = [Path.cwd(), Path.home() / "anything"]
 
-    def is_too_wide(folder: Path) -> bool:
-        return any(folder in (place, *place.parents) for place in personal)
+    def is_narrow(folder: Path) -> bool:
+        return all(folder not in (place, *place.parents) for place in personal)
 
-    yield from (
-        path for path in map(Path, sys.path) if path.is_absolute() and not is_too_wide(path)
-    )
+    yield from (each for each in map(Path, sys.path) if each.is_absolute() and is_narrow(each))
     for folder in map(Path, os.get_exec_path()):
-        if folder.is_absolute() and not is_too_wide(folder):
+        if folder.is_absolute() and is_narrow(folder):
             # ~/.cargo and ~/.local keep credentials beside their programs.
             prefix = folder.parent
-            private = is_too_wide(prefix) or prefix.parent == Path.home()
+            private = not is_narrow(prefix) or prefix.parent == Path.home()
             yield prefix if folder.name in ("bin", ".bin") and not private else folder
 
 
