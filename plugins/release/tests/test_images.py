@@ -83,10 +83,8 @@ def published(host, tmp_path_factory):
     commit(source)
     store = private_store(folder / "store")
     where = ["--source", source, "--registry", f"{host}/benchproof"]
-    command, env = (
-        [sys.executable, "-m", "benchproof"],
-        os.environ | {"CONTAINERS_STORAGE_CONF": store},
-    )
+    command = [sys.executable, "-m", "benchproof"]
+    env = os.environ | {"CONTAINERS_STORAGE_CONF": store}
     image = json.loads(shell(*command, "image", "whatworked", *where, "--publish", env=env))
     shell(*command, *RUN, "--image", "whatworked", *where, "--out", folder / "run", env=env)
     yield SimpleNamespace(image=image, source=source, store=store, run=folder / "run")

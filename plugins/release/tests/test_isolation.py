@@ -30,10 +30,11 @@ found = {
     "reads": works(lambda: open(corpus + "/airfoil.json").close()),
     "writes": [
         works(lambda: open(path, "a").close())
-        for path in (corpus + "/airfoil.json", corpus + "/new", "/new", "/usr/new", "new")
+        for path in (corpus + "/airfoil.json", corpus + "/new", "/new", sys.prefix + "/new")
     ],
     "sees_more": os.path.exists(private.replace("@", "/")),
     "root": os.getuid() == 0,
+    "powers": "CapPrm:\\t0000000000000000" not in open("/proc/self/status").read(),
     "key": "MY_API_KEY" in os.environ,
 }
 sys.exit("FOUND" + json.dumps(found) + "END")
@@ -72,10 +73,13 @@ def test_an_edited_report_differs_in_isolation_too(cli, play):
     assert json.loads(result.stdout.splitlines()[1])["path"] == "episodes.0.score"
 
 
-def test_a_journal_replays_in_isolation(cli, play):
-    play("first")
-    result = cli("reproduce", "first", "--isolated", "--replay", "--out", "again")
-    assert result.stdout.startswith("Replayed")
+def test_the_calculator_has_its_own_sandbox_inside(cli, play):
+    calls = [{"name": "calculator", "arguments": {"code": "6 * 7"}}]
+    Path("script.jsonl").write_text(json.dumps({"task_id": "*", "tool_calls": calls}))
+    play("first", "script:script.jsonl")
+    assert "42" in str(next(benchproof.load("first").episodes()).trace.calls[0].reply.data)
+    cli("reproduce", "first", "--isolated", "--out", "played")
+    cli("reproduce", "first", "--isolated", "--replay", "--out", "replayed")
 
 
 def test_inside_there_is_no_network_no_root_and_nothing_to_write(
@@ -86,7 +90,7 @@ def test_inside_there_is_no_network_no_root_and_nothing_to_write(
     Path("private.txt").touch()
     private = str(tmp_path / "private.txt").replace("/", "@")
     adapter = f"command:{sys.executable} probe.py {loopback_port} {corpus} {private}"
-    play("out", adapter, "--corpus", corpus, "--isolated", "-o", "sandbox=false")
+    play("out", adapter, "--corpus", corpus, "--isolated", exits=1)
     [episode] = benchproof.load("out").report.episodes
     assert json.loads(episode.failure.message.partition("FOUND")[2].partition("END")[0]) == {
         "connects": False,
@@ -94,6 +98,7 @@ def test_inside_there_is_no_network_no_root_and_nothing_to_write(
         "writes": [False] * 5,
         "sees_more": False,
         "root": False,
+        "powers": False,
         "key": False,
     }
     assert [path.name for path in Path("out").iterdir()] == ["report.json"]

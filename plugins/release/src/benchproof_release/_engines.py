@@ -96,7 +96,9 @@ def _bubblewrap(job: Job) -> list[str]:
     if as_root:
         # A user namespace would only relabel root, who could still read every shared file.
         user = [f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--inh-caps=-all"]
-        command += ["--", "/usr/bin/setpriv", *user]
+        # For root, bubblewrap covers parts of /proc, under which no inner sandbox could start.
+        command += ["--cap-add", "CAP_SYS_ADMIN", "--", "/usr/bin/unshare", "--mount-proc"]
+        command += ["/usr/bin/setpriv", *user]
     else:
         command += ["--uid", str(NOBODY), "--gid", str(NOBODY), "--"]
     return [*command, *python, "-m", "benchproof", *job.arguments]

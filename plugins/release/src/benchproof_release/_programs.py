@@ -11,7 +11,6 @@ _HOW_TO_INSTALL = {
     "micromamba": "Install it from conda-forge",
     "uv": "Install it with 'pip install uv'",
     "docker": "Install it, or choose another --engine",
-    "setpriv": "Install it with 'apt install util-linux'",
 }
 
 

@@ -2,4 +2,4 @@
 
 from benchproof_release import Recipe
 
-RECIPE = Recipe(runner="whatworked", members=("benchproof-whatworked",))
+RECIPE = Recipe(runner="whatworked", members=("benchproof-whatworked",), debian=("bubblewrap",))
