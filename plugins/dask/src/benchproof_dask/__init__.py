@@ -1,0 +1,1 @@
+"""Runs, replays and studies on a Dask cluster."""

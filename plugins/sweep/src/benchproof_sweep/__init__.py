@@ -1,0 +1,1 @@
+"""Runs over adapters, options and seeds, ending in one comparison."""
