@@ -1,0 +1,1 @@
+"""What `freeze` asks of this family. Only `freeze` imports it."""
