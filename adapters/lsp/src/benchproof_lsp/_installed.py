@@ -78,7 +78,7 @@ class Program:
         prefix = self._prefix
         if prefix and not version.removeprefix("v").startswith(prefix.removeprefix("v")):
             raise UsageError(
-                f"{self._profile.name} has the version {version!r}, which must start with {prefix!r}."
+                f"{self._profile.name} is version {version!r}, which must start with {prefix!r}."
             )
         return version
 

@@ -24,7 +24,6 @@ class Readiness:
         self._ready_documents: set[str] = set()
         self._working: set[Json] = set()
         self._finished: set[Json] = set()
-        self._progress_events = 0
         self._has_signalled = False
         self._opened_at = 0.0
         self._steady_operations: set[str] = set()
@@ -53,7 +52,6 @@ class Readiness:
             token = str(params.get("token"))
             if value.get("kind") == "begin":
                 self._working.add(token)
-                self._progress_events += 1
             elif value.get("kind") == "end":
                 self._working.discard(token)
                 self._finished.add(token)
@@ -98,15 +96,18 @@ class Readiness:
         deadline = started + self._seconds + max(quiet, settle)
         # Definitions are often right long before the index that references need.
         hold = 0 if operation in self._steady_operations else quiet
+        # Nothing at all is what a server says before it has begun, so that takes longest.
+        believed_from = self._opened_at + settle
+        was_working = False
         while True:
-            events = self._progress_events
             await self._idle()
             asked = time.monotonic()
             again = await ask()
-            if again != answer or events != self._progress_events:
+            # Work that has just begun earns one more ask only, as each ask may be what starts it.
+            interrupted, was_working = self._working and not was_working, bool(self._working)
+            if again != answer:
                 answer, changed, hold = again, time.monotonic(), max(quiet, _SECONDS_BETWEEN_ASKS)
-            # Nothing at all is what a server says before it has begun, so that takes longest.
-            elif asked - changed >= hold and (answer or asked - self._opened_at >= settle):
+            elif not interrupted and asked - changed >= hold and (answer or asked >= believed_from):
                 self._steady_operations.add(operation)
                 return answer
             if changed > deadline:

@@ -45,10 +45,8 @@ def judge(subject: Subject, answered: Answered) -> Verdict:
     status = _first(_WORST_STATUS_FIRST, (each.status for each in verdicts))
     destination = _first(_WORST_DESTINATION_FIRST, (each.destination for each in verdicts))
     if case.not_planned:
-        return Verdict(
-            *(each if each == "error" else "not_planned" for each in (status, destination)),
-            Counter(),
-        )
+        kept = {"error": "error"}
+        return Verdict(kept.get(status, "not_planned"), kept.get(destination, "not_planned"))
     runners = {answer.analyzer.runner for _, answer in answered if answer.analyzer}
     if case.expected_failure and runners == {"bifrost"}:
         status = _BIFROST_EXPECTED_TO_FAIL.get(status, status)

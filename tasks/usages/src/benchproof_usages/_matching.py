@@ -98,9 +98,10 @@ def _assign(rows: Sequence[dict[int, Match]]) -> dict[int, Match]:
     worth = {Match.LINE_ONLY: base**2, Match.CONTAINING: base**2 + 1, Match.EXACT: base**2 + base}
     numbers = sorted({number for row in rows for number in row})
     weights = [[worth[row[number]] if number in row else 0 for number in numbers] for row in rows]
+    chosen = (axis.tolist() for axis in linear_sum_assignment(weights, maximize=True))
     return {
         numbers[column]: rows[row][numbers[column]]
-        for row, column in zip(*linear_sum_assignment(weights, maximize=True), strict=True)
+        for row, column in zip(*chosen, strict=True)
         if weights[row][column]
     }
 
