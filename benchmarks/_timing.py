@@ -1,24 +1,42 @@
-"""The CPU time of a command, with that of every process that it waits for."""
+"""What a command costs, with every process that it waits for."""
 
 import os
-import resource
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    cpu_seconds: float
+    seconds: float
+    mebibytes: float
+    output: str
+
+
+def measure(*arguments: object, python: object = sys.executable) -> Cost:
+    """Run Python with these arguments, and stop if it fails."""
+    # Without cached bytecode this would time the compiler.
+    environment = dict(os.environ, PYTHONDONTWRITEBYTECODE="")
+    command, started = [*map(str, [python, *arguments])], time.monotonic()
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.monotonic() - started, status
+        log.seek(0)
+        output = log.read()
+    if status:
+        sys.exit(output)
+    # Linux counts in KiB.
+    return Cost(usage.ru_utime + usage.ru_stime, seconds, usage.ru_maxrss / 1024, output)
 
 
 def cpu_seconds(*arguments: object) -> tuple[float, str]:
-    """Run Python with these arguments. Return its CPU seconds, and what it writes to stderr."""
-    # Without cached bytecode this would time the compiler.
-    environment = dict(os.environ, PYTHONDONTWRITEBYTECODE="")
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode:
-        sys.exit(done.stdout + done.stderr)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stderr
+    cost = measure(*arguments)
+    return cost.cpu_seconds, cost.output
 
 
-def median_seconds(*arguments: object, trials: int = 5) -> float:
-    return statistics.median(cpu_seconds(*arguments)[0] for _ in range(trials))
+def median_seconds(*arguments: object, python: object = sys.executable, trials: int = 5) -> float:
+    return statistics.median(measure(*arguments, python=python).cpu_seconds for _ in range(trials))

@@ -11,9 +11,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from _suites import rows
 
 import benchproof
+from _suites import rows
 from benchproof_fitters._mixture import Mixture
 from benchproof_fitters._mixture.prior import Prior
 
@@ -70,7 +70,7 @@ def main() -> None:
         {name: generator.uniform(*ends) for name, ends in RANGES.items()} for _ in range(CANDIDATES)
     ]
     trials = [(number, prior, Path(sys.argv[1])) for number, prior in enumerate(priors)]
-    results = dict(benchproof.Registry().load("executors", "process")(2).map(play, trials))
+    results = dict(benchproof.Executor.named("process", 2).map(play, trials))
     chosen, by_row = best_quarter(results, None), defaultdict(list)
     for title, family in results[0]:
         selections = (list(results), best_quarter(results, family), chosen)

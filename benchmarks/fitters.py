@@ -8,9 +8,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from _suites import rows
 
 import benchproof
+from _suites import rows
 from benchproof import Observations, Registry, Run
 from benchproof_surface import edges, grid, positions
 from benchproof_whatworked import read_tables, shipped_tables
@@ -71,9 +71,10 @@ def main() -> None:
                 sum(each.metrics[count] for each in report.episodes) / repeats
                 for count in ("exact", "strict")
             )
+            share = "" if covered is None else f"{covered:.0%}"
             print(
                 f"| {title} | `{name}` | {report.score.mean:.3f} | {exact:g} | {strict:g} | "
-                f"{seconds / report.requested:.3f} | {'' if covered is None else f'{covered:.0%}'} |",
+                f"{seconds / report.requested:.3f} | {share} |",
                 flush=True,
             )
 

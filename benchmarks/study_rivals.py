@@ -15,7 +15,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import PolynomialFeatures
 
-from benchproof import Observations, Registry
+from benchproof import Executor, Observations, Registry
 from benchproof_surface import conditional_effects, grid, positions
 from benchproof_whatworked import read_tables
 
@@ -137,7 +137,7 @@ def main():
     print("| Table | Runs | `mixture` | One at a time | Fractional factorial | TPE and forest |")
     print("|---|---:|---:|---:|---:|---:|")
     wins = 0
-    for won, line in Registry().load("executors", "process")(2).map(compare, tables):
+    for won, line in Executor.named("process", 2).map(compare, tables):
         wins += won
         print(line, flush=True)
     print(f"\nBest on {wins} of {len(tables)}. In brackets: the runs needed to match it.")

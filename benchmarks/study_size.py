@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+
 from _timing import cpu_seconds
 
 generator = np.random.default_rng(0)

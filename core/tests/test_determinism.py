@@ -66,6 +66,8 @@ def test_a_run_works_where_an_event_loop_is_already_running(run):
 
 def test_a_run_is_never_complete_with_episodes_missing(run, registry):
     class Forgetful(bp.Executor):
+        start = None
+
         def map(self, function, items):
             yield from ()
 

@@ -1,5 +1,6 @@
 from ._adapter import Adapter as Adapter
 from ._api import list_tasks as list_tasks
+from ._api import plan as plan
 from ._api import render as render
 from ._api import rescore as rescore
 from ._api import resume as resume
@@ -15,6 +16,7 @@ from ._errors import InfrastructureError as InfrastructureError
 from ._errors import PluginError as PluginError
 from ._errors import UsageError as UsageError
 from ._events import hookimpl as hookimpl
+from ._evidence.compare import Comparison as Comparison
 from ._evidence.compare import compare as compare
 from ._evidence.reliability import clear as clear
 from ._evidence.reliability import robustness as robustness
@@ -58,6 +60,7 @@ from ._records import Task as Task
 from ._records import Trace as Trace
 from ._records import Usage as Usage
 from ._registry import Registry as Registry
+from ._report_file import write_report as write_report
 from ._reporter import Reporter as Reporter
 from ._secrets import without_secrets as without_secrets
 from ._step import Step as Step

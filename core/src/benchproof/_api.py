@@ -1,19 +1,21 @@
 """What the command line does, as functions."""
 
 import io
+import logging
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from benchproof import _planning
 from benchproof._errors import UsageError
 from benchproof._events import Events
+from benchproof._executor import Executor
 from benchproof._json import Json
 from benchproof._manifest import Manifest, Parent
 from benchproof._pins import describe_changes
-from benchproof._planning import Settings, check_settings, plan
+from benchproof._planning import Settings, check_settings
 from benchproof._plugins import Corpus, ProfileSource, blaming, prepare
 from benchproof._records import Check, Limits, Split, Task
 from benchproof._registry import Registry, for_one_run
@@ -53,6 +55,7 @@ def run(
     limits: Limits | None = None,
     interval: IntervalMethod = "auto",
     jobs: int = 1,
+    executor: str | None = None,
     max_cost: float | None = None,
     out: PathLike | None = None,
     resume: bool = False,
@@ -65,12 +68,14 @@ def run(
     No episode starts once `max_cost` dollars are spent. With `resume`, a run that the same
     arguments left in `out` is finished.
     """
-    pace = check_settings(jobs=jobs, max_cost=max_cost)
+    pace = check_settings(jobs=jobs, executor=executor, max_cost=max_cost)
     resuming = resume and out is not None and is_run(Path(out))
     if out is not None and not resuming:
         require_vacant(Path(out))
     registry = for_one_run(registry)
-    manifest, cast = plan(
+    if executor:
+        Executor.named(executor, jobs, registry)
+    manifest, cast = _planning.plan(
         registry,
         family,
         adapter,
@@ -85,6 +90,8 @@ def run(
         limits=limits,
         interval=interval,
     )
+    for note in manifest.notes:
+        logging.getLogger("benchproof").warning("%s", note)
     require_prices(cast, pace.max_cost)
     if out is None or not resuming:
         return start_run(manifest, out, cast, registry, listeners, pace)
@@ -94,16 +101,27 @@ def run(
         return _finished(store) or _execute(store, cast, registry, listeners, pace)
 
 
+def plan(
+    family: str, adapter: str, *, registry: Registry | None = None, **request: Any
+) -> Manifest:
+    """Check a request and say what it covers, writing and spending nothing.
+
+    It takes the arguments of `run` from `options` to `interval`.
+    """
+    return _planning.plan(for_one_run(registry), family, adapter, **request)[0]
+
+
 def resume(
     path: PathLike,
     *,
     jobs: int = 1,
+    executor: str | None = None,
     max_cost: float | None = None,
     registry: Registry | None = None,
     listeners: Iterable[object] = (),
 ) -> Run:
     """Finish a run: play what is missing, and retry what ended in an infrastructure error."""
-    pace = check_settings(jobs=jobs, max_cost=max_cost)
+    pace = check_settings(jobs=jobs, executor=executor, max_cost=max_cost)
     path = Path(path)
     require_run(path)
     registry = for_one_run(registry)
@@ -204,13 +222,13 @@ def start_run(
     events = Events(registry, listeners)
     with locked(Path(out)):
         store = Store.create(Path(out), manifest)
-        return execute(store, cast, registry, events, pace.jobs, pace.max_cost)
+        return execute(store, cast, registry, events, pace)
 
 
 def _execute(
     store: Store, cast: Cast, registry: Registry, listeners: Iterable[object], pace: Settings
 ) -> Run:
-    return execute(store, cast, registry, Events(registry, listeners), pace.jobs, pace.max_cost)
+    return execute(store, cast, registry, Events(registry, listeners), pace)
 
 
 def render(

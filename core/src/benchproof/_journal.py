@@ -19,6 +19,7 @@ from benchproof._records import FORMAT_VERSION
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
+MAX_MEBIBYTES = 2048
 _SECONDS_BETWEEN_SYNCS = 1.0
 
 

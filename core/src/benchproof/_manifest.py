@@ -17,7 +17,7 @@ from benchproof._records import (
     Task,
     Usage,
 )
-from benchproof._stats import IntervalMethod
+from benchproof._stats import IntervalMethod, spell_estimate
 
 
 class Identity(Record):
@@ -111,6 +111,10 @@ class Score(Record):
     units: int
     basis: str
     """Method and unit in words, or why there is no interval."""
+
+    def cells(self) -> list[str]:
+        """Spell the mean and the interval, for a table."""
+        return spell_estimate(self.mean, self.low, self.high)
 
 
 class Summary(Record):

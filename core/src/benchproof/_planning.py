@@ -38,6 +38,7 @@ class Settings(Record):
     jobs: Annotated[int, Field(ge=1, le=1024)] = 1
     max_cost: Annotated[float, Field(gt=0)] | None = None
     interval: IntervalMethod | None = None
+    executor: str | None = None
 
 
 def check_settings(**settings: object) -> Settings:
@@ -52,16 +53,16 @@ def plan(
     family: str,
     adapter: str,
     *,
-    options: Mapping[str, Json] | None,
-    adapter_options: Mapping[str, Json] | None,
-    split: Split | None,
-    tasks: Sequence[str],
-    profile: ProfileSource | None,
-    judges: Sequence[str],
-    repeats: int,
-    seed: int,
-    limits: Limits | None,
-    interval: IntervalMethod,
+    options: Mapping[str, Json] | None = None,
+    adapter_options: Mapping[str, Json] | None = None,
+    split: Split | None = None,
+    tasks: Sequence[str] = (),
+    profile: ProfileSource | None = None,
+    judges: Sequence[str] = (),
+    repeats: int = 1,
+    seed: int = 0,
+    limits: Limits | None = None,
+    interval: IntervalMethod = "auto",
 ) -> tuple[Manifest, Cast]:
     check_settings(split=split, tasks=tasks, judges=judges, interval=interval)
     numbers = check_settings(repeats=repeats, seed=seed)
@@ -104,8 +105,6 @@ def plan(
         **scoring,
         **origin_fields(registry),
     )
-    for note in notes:
-        _logger.warning("%s", note)
     return manifest, Cast(corpus, agent, judge_adapters)
 
 
@@ -215,7 +214,7 @@ def current_tasks(corpus: Corpus, manifest: Manifest) -> tuple[Task, ...]:
     return tuple(corpus.tasks[task.id] for task in manifest.tasks if task.id in corpus.tasks)
 
 
-def rebuild(registry: Registry, manifest: Manifest) -> Cast:
+def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resume") -> Cast:
     """Build a stored run's plugins again, refusing if anything that it pinned has changed."""
     if manifest.replay_of:
         raise UsageError("A replay does not resume, and costs nothing: reproduce the report again.")
@@ -235,7 +234,7 @@ def rebuild(registry: Registry, manifest: Manifest) -> Cast:
         now["profile"], _ = load_profile(registry, manifest.profile_source)
     plugins, libraries = versions_used(registry)
     now["plugins"] = {name: plugins.get(name, was) for name, was in manifest.plugins.items()}
-    require_same_plan(manifest, manifest.model_copy(update=now))
+    require_same_plan(manifest, manifest.model_copy(update=now), refusal)
     for name, was in manifest.libraries.items():
         if libraries.get(name, was) != was:
             _logger.warning("The run began with %s %s; this is %s.", name, was, libraries[name])
@@ -244,11 +243,11 @@ def rebuild(registry: Registry, manifest: Manifest) -> Cast:
     return cast
 
 
-def require_same_plan(stored: Manifest, now: Manifest) -> None:
+def require_same_plan(stored: Manifest, now: Manifest, refusal: str = "Cannot resume") -> None:
     circumstances = ("id", "created", "platform", "libraries", "notes")
     now = now.model_copy(update={name: getattr(stored, name) for name in circumstances})
     if changes := describe_changes(stored, now):
         raise UsageError(
-            f"Cannot resume, as old and new scores would be mixed: {changes}. "
+            f"{refusal}, as old and new scores would be mixed: {changes}. "
             "Undo that, or start a new run."
         )

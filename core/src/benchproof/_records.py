@@ -162,6 +162,15 @@ class Result(Record):
     failure: Failure | None = None
 
 
+_RESULT_FIELDS = set(Result.model_fields)
+
+
+def compact(result: Result) -> Result:
+    """Drop any trace, and share the set of field names, which is a third of a result's memory."""
+    fields = {name: getattr(result, name) for name in _RESULT_FIELDS}
+    return Result.model_construct(_RESULT_FIELDS, **fields)
+
+
 class Episode(Result):
     """A result with its trace: a line of the journal."""
 

@@ -42,6 +42,10 @@ class Registry:
         self._added: dict[tuple[str, str], Any] = {}
         self._used: set[str] = set()
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker has its own installation, which may differ.
+        return {"_added": self._added, "_used": set()}
+
     def add(self, kind: str, name: str, plugin: object) -> None:
         """Use an object that is not installed. It hides an installed plugin of that name."""
         self._added[kind, name] = plugin

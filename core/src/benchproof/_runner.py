@@ -4,7 +4,6 @@ import asyncio
 import concurrent.futures
 import contextlib
 import itertools
-import json
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from typing import Any
@@ -12,25 +11,25 @@ from typing import Any
 from benchproof._errors import BenchproofError, UsageError
 from benchproof._events import Events
 from benchproof._executor import Executor
+from benchproof._planning import Settings
 from benchproof._records import Episode, Task
-from benchproof._registry import Registry, for_one_run
+from benchproof._registry import Registry
+from benchproof._remote import RemoteWorker
 from benchproof._spending import Spending
 from benchproof._store import Run, Store, index_journal, load
 from benchproof._summary import summarise
 from benchproof._test_split import count_test_run
-from benchproof._worker import Assignment, Cast, Job, Worker, work_elsewhere
+from benchproof._worker import Cast, Job, Worker
 
 Batch = list[tuple[Task, int]]
 
 
-def execute(
-    store: Store, cast: Cast, registry: Registry, events: Events, jobs: int, max_cost: float | None
-) -> Run:
+def execute(store: Store, cast: Cast, registry: Registry, events: Events, pace: Settings) -> Run:
     """Finish a locked run and write its report."""
     manifest = store.manifest
     test_split_runs = count_test_run(manifest)
     batches = _unfinished(store)
-    spending = Spending(store.tally, max_cost)
+    spending = Spending(store.tally, pace.max_cost)
     work = _jobs(store, batches, _parent_episodes(store))
     work = itertools.takewhile(lambda _: spending.allows_more(), work)
     pending = sum(len(batch) for batch in batches)
@@ -46,9 +45,14 @@ def execute(
         store.begin()
         with contextlib.closing(store.journal):
             events.fire("run_started", manifest=manifest, path=store.path, pending=pending)
-            jobs = min(jobs, len(batches))
-            if jobs > 1 and cast.cpu_bound:
-                _work_in_processes(store, registry, work, deliver, jobs)
+            jobs = min(pace.jobs, len(batches))
+            spec = pace.executor or ("process" if jobs > 1 and cast.cpu_bound else None)
+            if spec and jobs:
+                remote = RemoteWorker(manifest, store.manifest_digest, registry)
+                finished = Executor.named(spec, jobs, registry).map(remote, work)
+                with contextlib.closing(finished):
+                    for episode in itertools.chain.from_iterable(finished):
+                        deliver(episode)
             else:
                 worker = Worker(manifest, store.manifest_digest, cast)
                 _wait_for(_work_here(worker, work, deliver, jobs))
@@ -173,24 +177,3 @@ def _wait_for(work: Coroutine[Any, Any, None]) -> None:
             thread.submit(loop.run_until_complete, task).result()
         finally:
             loop.call_soon_threadsafe(task.cancel)
-
-
-def _work_in_processes(
-    store: Store,
-    registry: Registry,
-    work: Iterator[list[Job]],
-    deliver: Callable[[Episode], None],
-    jobs: int,
-) -> None:
-    registry = for_one_run(registry)
-    executor: Executor = registry.load("executors", "process", Executor)(jobs)
-    # Each job carries its own task.
-    manifest = store.manifest.model_copy(update={"tasks": ()})
-    scope = json.dumps([task.id for task in store.manifest.tasks])
-    assignments = (
-        Assignment(manifest, store.manifest_digest, scope, registry, batch) for batch in work
-    )
-    with contextlib.closing(executor.map(work_elsewhere, assignments)) as finished:
-        for episodes in finished:
-            for episode in episodes:
-                deliver(episode)

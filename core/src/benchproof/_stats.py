@@ -42,6 +42,10 @@ def interval(values: Sequence[float], method: IntervalMethod) -> tuple[float, fl
     return low, high, "Student's t widened for skew"
 
 
+def spell_estimate(mean: float, low: float | None, high: float | None, sign: str = "") -> list[str]:
+    return [f"{mean:{sign}z.3f}", "-" if low is None else f"{low:{sign}z.3f} to {high:{sign}z.3f}"]
+
+
 def _logistic(logit: float) -> float:
     return (1 + math.tanh(logit / 2)) / 2
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from benchproof._errors import UsageError
 from benchproof._files import TEMPORARY_SUFFIX, atomic_file, writing
-from benchproof._journal import Journal, Stored, parse_stored
+from benchproof._journal import MAX_MEBIBYTES, Journal, Stored, parse_stored
 from benchproof._json import digest, read_bytes
 from benchproof._manifest import Manifest, Report
 from benchproof._pins import describe_changes
 from benchproof._records import Episode
+from benchproof._report_file import read_report, write_report
 from benchproof._summary import Key, Tally, summarise
 
 MANIFEST = "manifest.json"
@@ -20,7 +21,6 @@ JOURNAL = "episodes.jsonl"
 REPORT = "report.json"
 PARTIAL_REPORT = "report.partial.json"
 _LOCK = ".lock"
-_MAX_MEBIBYTES = 2048
 
 
 @dataclass(frozen=True)
@@ -60,20 +60,16 @@ def load(path: str | os.PathLike[str], *, finished: bool = False) -> Run:
     if path.is_file() and path.name in (MANIFEST, JOURNAL, PARTIAL_REPORT):
         path = path.parent
     if path.is_file():
-        return Run(path.parent, _read_report(path))
+        return Run(path.parent, read_report(path))
     if (path / REPORT).exists():
-        return Run(path, _read_report(path / REPORT))
+        return Run(path, read_report(path / REPORT))
     store = Store(path)
     return Run(path, summarise(store.manifest, store.manifest_digest, store.tally))
 
 
 def read_stored(path: Path, model: type[Stored]) -> Stored:
     """Read a record that has a `format`, saying so if it is damaged or from a newer release."""
-    return parse_stored(read_bytes(path, max_mebibytes=_MAX_MEBIBYTES), model, path)
-
-
-def _read_report(path: Path) -> Report:
-    return read_stored(path, Report)
+    return parse_stored(read_bytes(path, max_mebibytes=MAX_MEBIBYTES), model, path)
 
 
 def is_run(path: Path) -> bool:
@@ -142,7 +138,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         require_run(path)
-        content = read_bytes(path / MANIFEST, max_mebibytes=_MAX_MEBIBYTES)
+        content = read_bytes(path / MANIFEST, max_mebibytes=MAX_MEBIBYTES)
         self.path = path
         self.manifest = parse_stored(content, Manifest, path / MANIFEST)
         self.manifest_digest = digest(content)
@@ -166,7 +162,7 @@ class Store:
         """Return the report, if there is one and it describes these very files."""
         if not (self.path / REPORT).exists():
             return None
-        report = _read_report(self.path / REPORT)
+        report = read_report(self.path / REPORT, self.tally.in_order())
         if report.manifest_digest != self.manifest_digest:
             return None
         return report if report.journal_digest == self.journal.digest() else None
@@ -182,9 +178,7 @@ class Store:
 
     def write_report(self, report: Report) -> None:
         name = REPORT if report.completed else PARTIAL_REPORT
-        with atomic_file(self.path / name) as file:
-            file.write(report.model_dump_json(indent=1).encode())
-            file.write(b"\n")
+        write_report(report, self.path / name)
         self.tidy(completed=report.completed)
 
     def tidy(self, *, completed: bool) -> None:
@@ -199,7 +193,7 @@ class Store:
         # A report holds a copy of the manifest, which shows what was edited.
         for name in (PARTIAL_REPORT, REPORT):
             if (self.path / name).exists():
-                copy = _read_report(self.path / name)
+                copy = read_report(self.path / name)
                 if copy.manifest_digest == episode.manifest_digest:
                     changes = describe_changes(copy.manifest, self.manifest) or "its layout"
                     return UsageError(

@@ -1,11 +1,12 @@
 """From episodes' results to a report."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from benchproof._levels import Levels
 from benchproof._manifest import Manifest, Report
-from benchproof._records import Episode, Result, Usage
+from benchproof._records import Episode, Result, Usage, compact
 
 Key = tuple[str, int]
 
@@ -20,24 +21,31 @@ class Tally:
 
     def __init__(self) -> None:
         self.results: dict[Key, Result] = {}
-        self._usages: dict[tuple[Key, int], Usage] = {}
+        self._usage: Usage | None = None
+        self._costs: list[float] = []
         self._judge_usages: dict[Key, Usage] = {}
         self.timings: defaultdict[str, float] = defaultdict(float)
 
     @property
     def usage(self) -> Usage | None:
-        # In a fixed order, as a sum of costs depends on it in its last digit.
-        return total(usage for _, usage in sorted(self._usages.items()))
+        if self._usage is None or self._usage.cost is None:
+            return self._usage
+        # A plain sum would depend on the order of the episodes in its last digit.
+        return self._usage.model_copy(update={"cost": math.fsum(self._costs)})
 
     @property
     def judge_usage(self) -> Usage | None:
         return total(usage for _, usage in sorted(self._judge_usages.items()))
 
+    def in_order(self) -> tuple[Result, ...]:
+        return tuple(self.results[key] for key in sorted(self.results))
+
     def add(self, episode: Episode) -> None:
         key = (episode.task, episode.repeat)
-        self.results[key] = Result(**{name: getattr(episode, name) for name in Result.model_fields})
+        self.results[key] = compact(episode)
         if episode.usage is not None:
-            self._usages[key, episode.attempt] = episode.usage
+            self._usage = episode.usage + self._usage
+            self._costs.append(episode.usage.cost or 0.0)
         if judging := total(verdict.step.usage for verdict in episode.trace.verdicts):
             self._judge_usages[key] = judging
         self.timings["episodes"] += episode.seconds
@@ -56,7 +64,7 @@ def summarise(
 ) -> Report:
     """Build a report. Without the digest of a finished journal, it is a partial one."""
     completed = journal_digest is not None
-    results = tuple(result for _, result in sorted(tally.results.items()))
+    results = tally.in_order()
     counted = [result for result in results if manifest.profile.counts(result)]
     # Averages over whichever episodes happen to be done would be mistaken for a score.
     averaged = counted if completed else []

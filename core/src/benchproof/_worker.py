@@ -1,6 +1,5 @@
 """Playing, judging, measuring and scoring episodes, in this process or another."""
 
-import asyncio
 import hashlib
 import json
 import logging
@@ -17,7 +16,7 @@ from benchproof._errors import BenchproofError, InfrastructureError, UsageError
 from benchproof._family import Environment, TaskFamily
 from benchproof._json import digest, storable
 from benchproof._manifest import Manifest
-from benchproof._plugins import Corpus, build_adapter, prepare
+from benchproof._plugins import Corpus
 from benchproof._records import (
     Brief,
     Episode,
@@ -30,7 +29,6 @@ from benchproof._records import (
     Usage,
     Verdict,
 )
-from benchproof._registry import Registry
 from benchproof._secrets import redact, secrets
 from benchproof._step import Place, Step, as_failure, contained, play_step
 
@@ -240,55 +238,3 @@ class Worker:
                     Verdict(question=name, question_digest=asked, judge=pinned.spec, step=played)
                 )
         return Trace(steps=trace.steps, verdicts=tuple(verdicts))
-
-
-class Assignment(NamedTuple):
-    """What a worker process needs to rebuild the run's plugins and finish some jobs."""
-
-    manifest: Manifest
-    """Without its tasks, which are too many to send each time."""
-    manifest_digest: str
-    scope: str
-    """The ids of those tasks as JSON, which only a worker's first assignment has to parse."""
-    registry: Registry
-    jobs: Sequence[Job]
-
-
-# Lives only in a worker process, so that it reads the corpus once.
-_rebuilt: dict[str, Worker] = {}
-
-
-def _rebuild(registry: Registry, manifest: Manifest, scope: Sequence[str]) -> Cast:
-    cast = Cast(None, None, [])
-    if manifest.parent is None:
-        pinned = (manifest.adapter, *manifest.judges)
-        built = [build_adapter(registry, player.spec, player.options) for player in pinned]
-        if tuple(player for _, player in built) != pinned:
-            raise UsageError("The adapter or a judge changed while the run was under way.")
-        cast.adapter, *cast.judges = (adapter for adapter, _ in built)
-    cast.corpus = Corpus(registry, manifest.identity.family, manifest.options)
-    tasks = [cast.corpus.tasks[task] for task in scope if task in cast.corpus.tasks]
-    prepare(registry, cast.corpus, cast.adapter, manifest.adapter.spec, tasks)
-    return cast
-
-
-def work_elsewhere(assignment: Assignment) -> list[Episode]:
-    manifest, manifest_digest, scope, registry, jobs = assignment
-    if manifest_digest not in _rebuilt:
-        cast = _rebuild(registry, manifest, json.loads(scope))
-        _rebuilt.clear()
-        _rebuilt[manifest_digest] = Worker(manifest, manifest_digest, cast)
-    worker = _rebuilt[manifest_digest]
-    for job in jobs:
-        if worker.cast.corpus and worker.cast.corpus.tasks.get(job.task.id) != job.task:
-            raise UsageError(f"The task {job.task.id!r} changed while the run was under way.")
-    episodes: list[Episode] = []
-
-    async def work() -> None:
-        try:
-            await worker.work(jobs, episodes.append)
-        finally:
-            await worker.cast.close()
-
-    asyncio.run(work())
-    return episodes

@@ -95,7 +95,7 @@ def test_inside_there_is_no_network_no_root_and_nothing_to_write(
     assert json.loads(episode.failure.message.partition("FOUND")[2].partition("END")[0]) == {
         "connects": False,
         "reads": True,
-        "writes": [False] * 5,
+        "writes": [False] * 4,
         "sees_more": False,
         "root": False,
         "powers": False,

@@ -58,8 +58,7 @@ def _several_runs(runs: Sequence[Run]) -> Iterator[Block]:
         rows.append(
             [
                 *label,
-                f"{score.mean:.3f}" if score else "-",
-                _bounds(score),
+                *(score.cells() if score else ["-", "-"]),
                 *(_metric(report, name) for name in shown),
                 f"{report.statuses['ok']}/{report.requested}",
             ]
@@ -97,16 +96,10 @@ def _spell(value: Json) -> str:
     return "on" if value is True else str(value)
 
 
-def _bounds(score: Score | None) -> str:
-    if score is None or score.low is None:
-        return "-"
-    return f"{score.low:.3f} to {score.high:.3f}"
-
-
 def _score(score: Score) -> str:
     if score.low is None:
         return f"{score.mean:.3f} ({score.basis})"
-    return f"{score.mean:.3f}, {score.level:.0%} interval {_bounds(score)} ({score.basis})"
+    return f"{score.mean:.3f}, {score.level:.0%} interval {score.cells()[1]} ({score.basis})"
 
 
 def _metric(report: Report, name: str) -> str:

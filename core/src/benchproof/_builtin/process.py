@@ -1,17 +1,18 @@
 """The executor that uses this machine's cores."""
 
-import itertools
+import functools
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 import loky
 
-from benchproof import BenchproofError, Executor
+from benchproof import BenchproofError, Executor, UsageError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -22,6 +23,9 @@ _ONE_THREAD = dict.fromkeys(
 )
 _MAX_WORKERS_PER_CORE = 4
 
+# Set only in a worker.
+_function: Callable[[Any], Any]
+
 
 class ProcessExecutor(Executor):
     """Worker processes that end with their parent, even when it is killed.
@@ -29,23 +33,20 @@ class ProcessExecutor(Executor):
     loky, unlike the standard pool, needs no `__main__` guard and works in notebooks.
     """
 
-    def map(
-        self, function: Callable[[Item], Outcome], items: Iterable[Item]
-    ) -> Generator[Outcome, None, None]:
-        workers = min(self.jobs, _MAX_WORKERS_PER_CORE * (os.cpu_count() or 1))
+    def __init__(self, argument: str, jobs: int) -> None:
+        if argument:
+            raise UsageError("The executor 'process' takes nothing after a colon.")
+        super().__init__(argument, min(jobs, _MAX_WORKERS_PER_CORE * (os.cpu_count() or 1)))
+
+    @contextmanager
+    def start(
+        self, function: Callable[[Item], Outcome]
+    ) -> Iterator[Callable[[Item], Future[Outcome]]]:
         pool = loky.ProcessPoolExecutor(
-            workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+            self.jobs, initializer=_begin, initargs=(os.getpid(), function), env=_ONE_THREAD
         )
-        waiting = iter(items)
         try:
-            running = {pool.submit(function, item) for item in itertools.islice(waiting, workers)}
-            while running:
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                # Failures last, so that work which finished beside one is not lost.
-                for future in sorted(done, key=lambda each: each.exception() is not None):
-                    yield future.result()
-                for item in itertools.islice(waiting, len(done)):
-                    running.add(pool.submit(function, item))
+            yield functools.partial(pool.submit, _call)
         except BrokenExecutor as error:
             raise BenchproofError(
                 "A worker process died, perhaps for lack of memory. Try fewer --jobs."
@@ -54,7 +55,10 @@ class ProcessExecutor(Executor):
             pool.shutdown(kill_workers=True)
 
 
-def _follow_parent(parent: int) -> None:
+def _begin(parent: int, function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.1)
@@ -63,3 +67,7 @@ def _follow_parent(parent: int) -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _call(item: Any) -> Any:
+    return _function(item)

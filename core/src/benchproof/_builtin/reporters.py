@@ -1,6 +1,7 @@
 """The text, Markdown, JSON and CSV reporters."""
 
 import csv
+import itertools
 import json
 from collections.abc import Sequence
 from typing import TextIO
@@ -27,9 +28,13 @@ class JsonReporter(Reporter):
     """The report of one run, or a list of reports for several."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        reports = [run.report.model_dump(mode="json") for run in runs]
+        reports = [dict(run.report) for run in runs]
         # As ASCII: pydantic leaves some of the characters that drive a terminal unescaped.
-        out.write(json.dumps(reports[0] if len(runs) == 1 else reports, indent=1) + "\n")
+        encoder = json.JSONEncoder(indent=1, default=lambda record: record.model_dump(mode="json"))
+        pieces = encoder.iterencode(reports[0] if len(runs) == 1 else reports)
+        while text := "".join(itertools.islice(pieces, 4096)):
+            out.write(text)
+        out.write("\n")
 
 
 class CsvReporter(Reporter):

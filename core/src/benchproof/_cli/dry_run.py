@@ -22,6 +22,7 @@ def dry_run(registry: Registry, **request: Any) -> Iterator[str]:
     yield str(manifest.identity)
     yield f"Options: {json.dumps(manifest.options)}"
     yield f"Adapter options: {json.dumps(manifest.adapter.options)}"
+    yield from (f"Note: {note}" for note in manifest.notes)
     yield f"Scope: {len(ids) * manifest.repeats} episodes of {len(ids)} tasks"
     yield f"Tasks: {', '.join(ids[:_TASKS_SHOWN])}{more}"
     with blaming(registry, "families", cast.corpus.name):

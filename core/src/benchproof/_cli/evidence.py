@@ -44,11 +44,9 @@ def _comparison(comparison: "Comparison") -> Iterator[str | Table]:
     rows = []
     for label, side in (("A", comparison.a), ("B", comparison.b)):
         yield f"{label}: {side.identity}"
-        rows.append([label, f"{side.score.mean:.3f}", _bounds(side.score.low, side.score.high, "")])
+        rows.append([label, *side.score.cells()])
     difference = comparison.difference
-    rows.append(
-        ["B - A", f"{difference.mean:+z.3f}", _bounds(difference.low, difference.high, "+")]
-    )
+    rows.append(["B - A", *difference.cells()])
     yield Table([f"{comparison.tasks} tasks", "score", "95% interval"], rows)
     verdict = "Unresolved"
     if comparison.resolved:
@@ -62,10 +60,6 @@ def _comparison(comparison: "Comparison") -> Iterator[str | Table]:
             for each in moves
         ]
         yield Table(["moved most", "A", "B", "B - A"], rows)
-
-
-def _bounds(low: float | None, high: float | None, sign: str) -> str:
-    return "-" if low is None else f"{low:{sign}z.3f} to {high:{sign}z.3f}"
 
 
 @click.command()

@@ -13,6 +13,9 @@ PATH = click.Path(path_type=Path)
 INTERVALS = click.Choice(["auto", "t", "bootstrap"])
 
 jobs = click.option("--jobs", "-j", default=1, show_default=True, help="Episodes at a time.")
+executor = click.option(
+    "--executor", metavar="SPEC", help="Where episodes run, such as dask or dask:ADDRESS."
+)
 out = click.option(
     "--out", type=PATH, metavar="DIR", help="A new folder for the run.  [default: under ./runs]"
 )

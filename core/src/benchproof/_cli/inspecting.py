@@ -1,5 +1,6 @@
 """The commands that only read: `list`, `validate` and `report`."""
 
+import io
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -124,9 +125,10 @@ def report(registry: Registry, paths: tuple[Path, ...], format_: str, out: Path 
     elif is_part_of_a_run(out):
         raise UsageError(f"{out} belongs to a run, which is never changed. Choose another --out.")
     else:
-        text = benchproof.render(runs, format_, registry=registry)
         with benchproof.atomic_file(out) as file:
-            file.write(text.encode())
+            text = io.TextIOWrapper(file, "utf-8", newline="")
+            benchproof.render(runs, format_, out=text, registry=registry)
+            text.detach()
     if unfinished := [str(run.path) for run in runs if not run.report.completed]:
         warning = f"Warning: not evidence until finished: {', '.join(unfinished)}"
         click.echo(printable(warning), err=True)

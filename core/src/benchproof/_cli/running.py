@@ -38,6 +38,7 @@ def _name_value_pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[s
 )
 @flags.run_flags
 @flags.jobs
+@flags.executor
 @flags.max_cost
 @flags.isolated
 @click.option("--dry-run", is_flag=True, help="Show the scope and the first prompt, and stop.")
@@ -52,7 +53,7 @@ def run(registry: Registry, /, dry_run: bool, **given: Any) -> None:
         return
     from benchproof._cli.dry_run import dry_run as describe
 
-    for name in ("jobs", "max_cost", "out", "resume"):
+    for name in ("jobs", "executor", "max_cost", "out", "resume"):
         del given[name]
     for line in describe(registry, **given):
         click.echo(printable(line))
@@ -61,6 +62,7 @@ def run(registry: Registry, /, dry_run: bool, **given: Any) -> None:
 @click.command()
 @click.argument("path", metavar="RUN", type=flags.PATH)
 @flags.jobs
+@flags.executor
 @flags.max_cost
 @click.pass_obj
 def resume(registry: Registry, /, **given: Any) -> None:

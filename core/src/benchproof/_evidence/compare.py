@@ -9,7 +9,7 @@ from benchproof._errors import UsageError
 from benchproof._levels import Levels, plural
 from benchproof._manifest import Identity, Score
 from benchproof._records import Record, Result, Task
-from benchproof._stats import LEVEL, t_quantile
+from benchproof._stats import LEVEL, spell_estimate, t_quantile
 from benchproof._store import Run, finished_run
 
 _ROUND_OFF = 1e-9
@@ -24,6 +24,10 @@ class Difference(Record):
     low: float | None = None
     high: float | None = None
     basis: str
+
+    def cells(self) -> list[str]:
+        """Spell the mean and the interval with their signs, for a table."""
+        return spell_estimate(self.mean, self.low, self.high, "+")
 
 
 class Side(Record):

@@ -148,7 +148,7 @@ def _copy_run(run: Run, folder: Path) -> None:
         for name in RUN_FILES:
             shutil.copyfile(run.path / name, folder / name)
     else:
-        (folder / "report.json").write_text(run.report.model_dump_json(indent=1) + "\n", "utf-8")
+        benchproof.write_report(run.report, folder / "report.json")
 
 
 def _copy_corpus(corpus: Path, folder: Path) -> str:

@@ -44,8 +44,8 @@ class Isolation:
             given = Path(scratch, "input").resolve()
             given.mkdir()
             # The inside knows nothing of its venue, so that it cannot claim one.
-            report = original.report.model_dump_json(exclude={"venue"})
-            (given / "report.json").write_text(report, "utf-8")
+            report = original.report.model_copy(update={"venue": Venue()})
+            benchproof.write_report(report, given / "report.json")
             if (original.path / "episodes.jsonl").exists():
                 shutil.copyfile(original.path / "episodes.jsonl", given / "episodes.jsonl")
             for path in (given, *given.iterdir()):
@@ -88,8 +88,7 @@ class Isolation:
         }
         report = run.report.model_copy(update=known_outside)
         out.mkdir(parents=True, exist_ok=True)
-        with benchproof.atomic_file(out / "report.json") as file:
-            file.write(report.model_dump_json(indent=1).encode() + b"\n")
+        benchproof.write_report(report, out / "report.json")
         return Run(out, report)
 
 

@@ -4,23 +4,11 @@ import io
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from typing import Protocol
 
 import benchproof
 from benchproof import PluginError, Run, Table
 from benchproof_release._policy import ReleasePolicy
 from benchproof_release._release import RUNS, Release
-
-
-class Bounded(Protocol):
-    """A score, or a difference of scores."""
-
-    @property
-    def mean(self) -> float: ...
-    @property
-    def low(self) -> float | None: ...
-    @property
-    def high(self) -> float | None: ...
 
 
 def pages(release: Release, runs: Sequence[Run], policy: ReleasePolicy) -> dict[str, str]:
@@ -47,7 +35,7 @@ def _results(release: Release, runs: Sequence[Run]) -> Iterator[str | Table]:
             run.path.name,
             ", ".join(filter(None, [run.report.identity.model, run.report.identity.variant])),
             run.report.venue.scope,
-            *_spell(run.report.score, ""),
+            *(run.report.score.cells() if run.report.score else ["-", "-"]),
             str(len(run.manifest.tasks)),
             f"{run.report.passed}/{run.report.requested - run.report.excluded}",
             str(run.report.excluded),
@@ -72,14 +60,7 @@ def _against_the_best(runs: Sequence[Run]) -> Iterator[list[str]]:
         if leader is not run:
             found = benchproof.compare(leader, run)
             verdict = "resolved" if found.resolved else "unresolved"
-            yield [run.path.name, leader.path.name, verdict, *_spell(found.difference, "+")]
-
-
-def _spell(score: Bounded | None, sign: str) -> list[str]:
-    if score is None:
-        return ["-", "-"]
-    bounds = "-" if score.low is None else f"{score.low:{sign}z.3f} to {score.high:{sign}z.3f}"
-    return [f"{score.mean:{sign}z.3f}", bounds]
+            yield [run.path.name, leader.path.name, verdict, *found.difference.cells()]
 
 
 def _how_to_reproduce(release: Release) -> str:

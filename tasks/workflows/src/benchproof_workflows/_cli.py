@@ -42,6 +42,7 @@ _mirror = click.option(
     metavar="URL",
     help="Download URL/HOST/PATH in place of https://HOST/PATH.",
 )
+_executor = click.option("--executor", metavar="SPEC", help="Such as dask or dask:ADDRESS.")
 _jobs = click.option(
     "--jobs",
     "-j",
@@ -104,6 +105,7 @@ def describe(registry: Registry, name: str, corpus: Path | None) -> None:
 @click.option("--no-sharing", is_flag=True, help="Run each mask from scratch.")
 @_mirror
 @_jobs
+@_executor
 @click.pass_obj
 def replay(
     registry: Registry,
@@ -116,6 +118,7 @@ def replay(
     no_sharing: bool,
     mirror: str | None,
     jobs: int,
+    executor: str | None,
 ) -> None:
     """Compute tables from raw data, and compare them with the stored ones.
 
@@ -134,7 +137,7 @@ def replay(
         prepare_folder(out, [condition.id for condition in conditions])
     work = [_compute.Replay(local, group, not no_sharing) for local, group in groups]
     rows = []
-    for tables in _in_parallel(registry, _compute.replay, work, jobs):
+    for tables in _in_parallel(registry, _compute.replay, work, jobs, executor):
         for table in tables:
             old = stored.get(table.instance)
             if old is not None:
@@ -186,6 +189,7 @@ def _compare(new: TruthTable, old: TruthTable | None, tolerance: float) -> tuple
 )
 @_mirror
 @_jobs
+@_executor
 @click.pass_obj
 def vary(
     registry: Registry,
@@ -197,6 +201,7 @@ def vary(
     tries: int,
     mirror: str | None,
     jobs: int,
+    executor: str | None,
 ) -> None:
     """Make fresh conditions, which nobody has memorised.
 
@@ -218,7 +223,7 @@ def vary(
         for each in group
     ]
     results = []
-    for varied in _in_parallel(registry, _vary.vary, work, jobs):
+    for varied in _in_parallel(registry, _vary.vary, work, jobs, executor):
         write_table_file(out, varied.table)
         results.append(varied)
     rows = [
@@ -278,12 +283,16 @@ def _by_source(
 
 
 def _in_parallel(
-    registry: Registry, function: Callable[[Item], Outcome], work: Sequence[Item], jobs: int
+    registry: Registry,
+    function: Callable[[Item], Outcome],
+    work: Sequence[Item],
+    jobs: int,
+    executor: str | None,
 ) -> Iterator[Outcome]:
     jobs = min(jobs, len(work))
-    if jobs > 1:
-        executor = registry.load("executors", "process", benchproof.Executor)(jobs)
-        outcomes = executor.map(function, work)
+    if jobs > 1 or (jobs and executor):
+        workers = benchproof.Executor.named(executor or "process", jobs, registry)
+        outcomes = workers.map(function, work)
     else:
         outcomes = (function(item) for item in work)
     bar = click.progressbar(

@@ -22,6 +22,9 @@ class LocalData(NamedTuple):
     hashes: dict[str, str]
 
     def read(self) -> Any:
+        # A worker on another machine may have other files under these names.
+        if {*map(_sha256, self.paths)} != {*self.hashes.values()}:
+            raise UsageError(f"{self.paths[0].parent} holds other data than was checked at first.")
         return self.source.read(*self.paths)
 
 
@@ -80,11 +83,7 @@ def _checked(source: Source, folder: Path) -> LocalData:
     for file in source.files:
         path = _path(file, folder)
         assert path is not None
-        try:
-            with path.open("rb") as content:
-                actual = hashlib.file_digest(content, "sha256").hexdigest()
-        except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}.") from error
+        actual = _sha256(path)
         if file.sha256 is not None and actual != file.sha256.lower():
             remedy = f"Reinstall {file.package}." if file.package else "Delete or replace it."
             raise UsageError(
@@ -96,6 +95,14 @@ def _checked(source: Source, folder: Path) -> LocalData:
         name = path.name if Path(file.path).is_absolute() else file.path
         hashes[f"{file.package}/{name}" if file.package else name] = actual
     return LocalData(source, paths, hashes)
+
+
+def _sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}.") from error
 
 
 def _how_to_get(file: DataFile, folder: Path) -> str:

@@ -59,11 +59,18 @@ def _print_table(columns: Mapping[str, Sequence[object]], format_: str) -> None:
 @click.option(
     "--jobs", type=click.IntRange(1, _MAX_JOBS), default=1, metavar="N", help="Runs at a time."
 )
+@click.option("--executor", metavar="SPEC", help="Where runs run, such as dask:ADDRESS.")
 @click.option("--retry-failed", is_flag=True, help="Let failed runs be chosen again.")
 @output_flags
 @click.pass_obj
 def run(
-    registry: Registry, /, path: Path, jobs: int, retry_failed: bool, show: Callable[..., None]
+    registry: Registry,
+    /,
+    path: Path,
+    jobs: int,
+    executor: str | None,
+    retry_failed: bool,
+    show: Callable[..., None],
 ) -> None:
     """Run the most informative configurations, and say what worked.
 
@@ -72,7 +79,8 @@ def run(
     from benchproof_study._campaign.running import run_study
 
     campaign = _open(path, registry)
-    run_study(campaign, jobs, retry_failed, _say)
+    workers = benchproof.Executor.named(executor, jobs, registry) if executor else None
+    run_study(campaign, jobs, retry_failed, _say, workers)
     show(campaign.analyze(campaign.runs()))
 
 

@@ -2,13 +2,16 @@
 
 import asyncio
 import contextlib
+import functools
 import json
 import math
 import os
 import re
 import time
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
+from benchproof import Executor, UsageError
 from benchproof_sandbox import spawn
 from benchproof_study._campaign.ledger import Run, without_secrets
 from benchproof_study._campaign.placeholders import fill
@@ -53,6 +56,24 @@ async def launch(plan: Plan, run: Run, folder: Path) -> Run:
         stderr = without_secrets(complaints.decode(errors="replace"), plan).strip()
         ended |= {"status": "failed", "error": reason, "stderr": stderr[-_CHARACTERS_STORED:]}
     return run.model_copy(update=ended)
+
+
+@contextlib.contextmanager
+def launcher(
+    plan: Plan, folder: Path, executor: Executor | None
+) -> Iterator[Callable[[Run], Awaitable[Run]]]:
+    """Give a way to launch runs, here or on an executor's workers."""
+    if executor is None:
+        yield lambda run: launch(plan, run, folder)
+        return
+    with executor.start(functools.partial(_launch_on_a_worker, plan, folder.resolve())) as submit:
+        yield lambda run: asyncio.wrap_future(submit(run))
+
+
+def _launch_on_a_worker(plan: Plan, folder: Path, run: Run) -> Run:
+    if not folder.is_dir():
+        raise UsageError(f"A worker is refused, as it cannot see {folder}.")
+    return asyncio.run(launch(plan, run, folder))
 
 
 async def _keep_tail(stream: asyncio.StreamReader | None, tail: bytearray) -> None:

@@ -3,12 +3,12 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
-from benchproof import BenchproofError, UsageError, locked
+from benchproof import BenchproofError, Executor, UsageError, locked
 from benchproof_study._campaign.campaign import Campaign, failure_of
 from benchproof_study._campaign.choosing import spent
-from benchproof_study._campaign.launching import launch
+from benchproof_study._campaign.launching import launcher
 from benchproof_study._campaign.ledger import Run
 from benchproof_study._campaign.plan import describe
 
@@ -18,17 +18,23 @@ _GROWTH_BETWEEN_CHECKS = 1.2
 _SECONDS_BETWEEN_CHECKS = 120
 
 
-def run_study(campaign: Campaign, jobs: int, retry: bool, say: Callable[[str], None]) -> None:
+def run_study(
+    campaign: Campaign,
+    jobs: int,
+    retry: bool,
+    say: Callable[[str], None],
+    executor: Executor | None,
+) -> None:
     plan, folder = campaign.plan, campaign.ledger.folder
     if missing := [key for key in ("command", "budget") if not getattr(plan, key)]:
         raise UsageError(f"To run a study, give it a {' and a '.join(missing)}.")
     assert folder is not None
     # A lock of its own, so that results can be told while the command runs.
-    with locked(folder / "runner"):
+    with locked(folder / "runner"), launcher(plan, campaign.home, executor) as launch:
         runs = campaign.runs()
         if retry or not _has_worked(runs):
             campaign.release(lambda run: run.source == "command" and run.status == "failed")
-        say(asyncio.run(_Runner(campaign, jobs, say).finish()))
+        say(asyncio.run(_Runner(campaign, jobs, say, launch).finish()))
 
 
 def _has_worked(runs: Sequence[Run]) -> bool:
@@ -36,7 +42,14 @@ def _has_worked(runs: Sequence[Run]) -> bool:
 
 
 class _Runner:
-    def __init__(self, campaign: Campaign, jobs: int, say: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        campaign: Campaign,
+        jobs: int,
+        say: Callable[[str], None],
+        launch: Callable[[Run], Awaitable[Run]],
+    ) -> None:
+        self._launch = launch
         self._campaign, self._plan, self._jobs, self._say = campaign, campaign.plan, jobs, say
         self._going: list[Run] = []
         self._failures: list[Run] = []
@@ -83,7 +96,7 @@ class _Runner:
         return chosen
 
     async def _do(self, run: Run) -> None:
-        ended = await launch(self._plan, run, self._campaign.home)
+        ended = await self._launch(run)
         ledger = self._campaign.ledger
         with ledger.editing():
             [ended] = ledger.write([ended])
