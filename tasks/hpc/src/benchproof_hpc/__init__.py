@@ -1,1 +1,9 @@
-"""Role-aware operations tasks on mock clusters."""
+"""Role-aware operations tasks on mock clusters.
+
+These names are what a plugin in the group `benchproof.hpc_environments` needs.
+"""
+
+from benchproof_hpc._source import Bundle, EnvironmentSource
+from benchproof_hpc._spec import TaskSpec
+
+__all__ = ["Bundle", "EnvironmentSource", "TaskSpec"]

@@ -1,0 +1,105 @@
+"""Whether a value is the right one, however it is spelt. Two values are never right."""
+
+import re
+import unicodedata
+
+from benchproof import Json
+from benchproof_hpc._scoring.quantities import readings
+from benchproof_hpc._scoring.reading import Repeated
+from benchproof_hpc._spec import AnswerField
+from benchproof_hpc._times import moment
+
+_ROUND_OFF = 1e-9
+_MAX_CHARACTERS = 5000
+_MAX_HOSTS = 1000
+_NOUN = re.compile(r"^(?:the)?(?:job|node|rack|user|account|rule|procedure|policy)s?(?:id)?")
+_SEPARATOR = re.compile(r"(?:[,;&\s]|\band\b)+(?![^\[]*\])")
+_HOST_LIST = re.compile(r"([^\[\]]+)\[([\d,\s-]+)\]")
+_TIME_OF_DAY = re.compile(r"(\d\d?)(:\d\d(?::\d\d)?) ?(?:z|utc)?", re.IGNORECASE)
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
+_SYNONYMS = {
+    **dict.fromkeys(("oom", "oomkill", "oomkilled"), "outofmemory"),
+    **dict.fromkeys(("quotaexceeded", "diskquotaexceeded", "quotafull"), "fullquota"),
+    "noisyneighbor": "noisyneighbour",
+    "gpufailure": "failinggpu",
+}
+
+
+def matches(field: AnswerField, given: Json) -> bool:
+    if isinstance(given, Repeated):
+        return all(matches(field, each) for each in given)
+    if field.kind == "names":
+        return _names(given) == {_name(each) for each in field.value}
+    if isinstance(given, list | tuple) and len(given) == 1:
+        [given] = given
+    if field.kind == "number":
+        reach = field.tolerance + _ROUND_OFF * abs(field.value)
+        return any(abs(each - field.value) <= reach for each in readings(given, field.unit))
+    if not _is_plain(given):
+        return False
+    if field.kind == "boolean":
+        return _BOOLEANS.get(squash(str(given))) is field.value
+    if field.kind == "time":
+        return _is_time(str(given).strip(), field)
+    return _name(given) == _name(field.value)
+
+
+def squash(text: str) -> str:
+    """Drop case and punctuation, but keep apart the digits of 12_3."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return "_".join(re.sub(r"[\W_]+", "", part) for part in re.split(r"(?<=\d)[\W_]+(?=\d)", text))
+
+
+def _is_plain(given: Json) -> bool:
+    return isinstance(given, str | int | float) and len(str(given)) <= _MAX_CHARACTERS
+
+
+def _name(given: Json) -> str:
+    if isinstance(given, float) and given.is_integer():
+        given = int(given)
+    name = squash(str(given))
+    # "rack rack-a", "Rack A" and "rack-a" are one name.
+    name = _NOUN.sub("", _NOUN.sub("", name))
+    return _SYNONYMS.get(name, name)
+
+
+def _names(given: Json) -> set[str] | None:
+    items = given if isinstance(given, list | tuple | set) else [given]
+    if not all(map(_is_plain, items)):
+        return None
+    words = [
+        word
+        for item in items
+        for word in (_SEPARATOR.split(_unbracketed(item)) if isinstance(item, str) else [item])
+    ]
+    return {_name(host) for word in words for host in _hosts(word)} - {"", "none"}
+
+
+def _unbracketed(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if text.startswith("[") and text.endswith("]") else text
+
+
+def _hosts(word: Json) -> list[Json]:
+    """Expand Slurm's cn[01-03,07]."""
+    match = _HOST_LIST.fullmatch(word) if isinstance(word, str) else None
+    if match is None:
+        return [word]
+    hosts: list[Json] = []
+    for span in match[2].split(","):
+        ends = re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", span)
+        numbers = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else range(0)
+        if not ends or len(hosts) + len(numbers) > _MAX_HOSTS:
+            return [word]
+        hosts += [f"{match[1]}{number:0{len(ends[1])}}" for number in numbers]
+    return hosts
+
+
+def _is_time(text: str, field: AnswerField) -> bool:
+    wanted = moment(field.value)
+    if match := _TIME_OF_DAY.fullmatch(text):
+        text = f"{wanted:%Y-%m-%d}T{int(match[1]):02}{match[2]}"
+    try:
+        return abs((moment(text) - wanted).total_seconds()) <= field.tolerance
+    except ValueError:
+        return False

@@ -1,0 +1,1 @@
+"""A corpus from the accounting log of a real cluster."""

@@ -1,0 +1,1 @@
+"""The embedded corpus: clusters, faults and questions, all from a seed."""
