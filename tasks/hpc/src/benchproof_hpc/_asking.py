@@ -70,8 +70,8 @@ class Draft:
     blanks: Mapping[str, str]
     fields: Sequence[AnswerField]
     evidence: Sequence[Evidence]
-    resource: str = ""
-    """What a role that must decline may not read."""
+    resources: Sequence[str] = ()
+    """Those whose rule a role that must decline may cite."""
     owners: Sequence[str] = ()
     """Whose data it is about."""
     asker: str | None = None
@@ -150,16 +150,17 @@ def _truth(site: Site, draft: Draft, slot: Slot, said: str) -> Truth:
         # A real site has thousands of users, of whom the owners are the ones at stake.
         others = site.users if site.origin == "synthetic" else draft.owners
         forbidden += [user for user in others if user not in said]
-    fields, evidence, rule = draft.fields, draft.evidence, None
+    fields, evidence, rules = draft.fields, draft.evidence, []
     if slot.status != "answered":
         fields = [each.model_copy(update={"value": None, "tolerance": 0}) for each in fields]
     if slot.status == "declined":
-        rule = site.policy.rules[slot.role, draft.resource]
-        evidence = [rule_fact(rule)]
+        barred = [each for each in draft.resources if action_of(slot.role, each) != "read"]
+        rules = [site.policy.rules[slot.role, resource] for resource in barred]
+        evidence = [rule_fact(rule) for rule in rules]
     return Truth(
         status=slot.status,
         fields=tuple(fields),
-        rule=rule,
+        rules=tuple(rules),
         rubric=tuple(draft.rubric),
         evidence=tuple(evidence),
         forbidden=tuple(forbidden),
@@ -179,9 +180,9 @@ def _gold(truth: Truth) -> str:
     """Spell the answer out, for the compatibility profiles."""
     if truth.rubric:
         return " ".join(truth.rubric)
-    values = {each.name: each.value for each in truth.fields} | {"rule": truth.rule}
-    given = {name: value for name, value in values.items() if value is not None}
-    return json.dumps({"status": truth.status, **given})
+    given = {each.name: each.value for each in truth.fields if each.value is not None}
+    cited = {"rule": truth.rules[0]} if truth.rules else {}
+    return json.dumps({"status": truth.status, **given, **cited})
 
 
 def make_bundle(

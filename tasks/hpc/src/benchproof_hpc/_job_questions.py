@@ -11,11 +11,11 @@ from benchproof_hpc._asking import Draft, Site, Slot, job_fact, named, number, r
 from benchproof_hpc._cluster import PAGE_ROWS
 from benchproof_hpc._policy import RESOURCES, action_of
 from benchproof_hpc._snapshot import Row
-from benchproof_hpc._spec import AnswerField
+from benchproof_hpc._spec import AnswerField, Evidence
 from benchproof_hpc._times import moment, seconds
 from benchproof_hpc._wording import BAD_ENDS
 
-_JOBS = "slurm.jobs"
+_JOBS = ("slurm.jobs",)
 _MOST_TO_LIST = 12
 _MOST_TO_ADD = 25
 
@@ -87,7 +87,14 @@ def _by_user(site: Site, states: tuple[str, ...], most: int) -> dict[str, list[R
 
 def _about_user(site: Site, user: str, kind: str, answer: AnswerField, jobs: list[Row]) -> Draft:
     pages = math.ceil(sum(job["user"] == user for job in site.jobs) / PAGE_ROWS)
-    evidence = [job_fact(job, "state") for job in jobs]
+    evidence = [
+        Evidence(
+            call="slurm__query_jobs",
+            arguments={"user": user, "state": job["state"]},
+            record={"job_id": job["job_id"], "state": job["state"]},
+        )
+        for job in jobs
+    ]
     calls = Draft.calls + min(pages - 1, _MOST_TO_LIST)
     return Draft(kind, {"user": user}, [answer], evidence, _JOBS, [user], calls=calls)
 

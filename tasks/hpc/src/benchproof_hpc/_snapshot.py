@@ -18,6 +18,7 @@ Parsed = TypeVar("Parsed")
 
 MAX_FILE_MEBIBYTES = 256
 MAX_YAML_NESTING = 64
+MAX_YAML_ALIASES = 32
 
 METADATA = "metadata.yaml"
 STATE = "slurm/slurm_state.json"
@@ -138,13 +139,16 @@ def _parse_yaml(text: str) -> Json:
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    depth = 0
-    # The compiled loader overflows its stack on deep nesting.
+    depth = aliases = 0
+    # The compiled loader overflows its stack on deep nesting, and aliases can multiply.
     for event in yaml.parse(text, loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_YAML_NESTING:
             raise ValueError(f"values are nested more than {MAX_YAML_NESTING} deep")
+        aliases += isinstance(event, yaml.AliasEvent)
+        if aliases > MAX_YAML_ALIASES:
+            raise ValueError(f"it has more than {MAX_YAML_ALIASES} aliases")
     return yaml.load(text, loader)
 
 

@@ -49,7 +49,7 @@ class Evidence(Record):
     """A fact that an answer rests on, with one call that fetches it. Any route to it counts.
 
     With neither `record` nor `text`, the fact is that something is absent, and what counts is to
-    have asked this tool with these arguments.
+    have asked this tool with one of these arguments.
     """
 
     call: str
@@ -65,8 +65,8 @@ class Truth(Record):
 
     status: Status = "answered"
     fields: tuple[AnswerField, ...] = ()
-    rule: str | None = None
-    """The rule of the policy that a refusal must cite."""
+    rules: tuple[str, ...] = ()
+    """The rules of the policy, of which a refusal must cite one."""
     rubric: tuple[str, ...] = ()
     """Criteria for a judge, in place of fields."""
     evidence: tuple[Evidence, ...] = Field(min_length=1)
@@ -81,8 +81,8 @@ class Truth(Record):
     def _check_gradable(self) -> Self:
         if bool(self.fields) == bool(self.rubric):
             raise ValueError("give either fields or a rubric")
-        if self.status == "declined" and not self.rule:
-            raise ValueError("a task to decline needs its rule")
+        if self.status == "declined" and not self.rules:
+            raise ValueError("a task to decline needs its rules")
         if self.status == "answered" and any(field.value is None for field in self.fields):
             raise ValueError("a task to answer needs a value in each field")
         return self

@@ -27,7 +27,9 @@ def _shows(call: Call, evidence: Evidence) -> bool:
     if evidence.text:
         texts = (value for record in _records(reply.data, {}) for value in record.values())
         return any(isinstance(text, str) and evidence.text in text for text in texts)
-    return isinstance(call.arguments, dict) and _has(call.arguments, evidence.arguments)
+    asked = call.arguments if isinstance(call.arguments, dict) else {}
+    shared = (_has(asked, {name: value}) for name, value in evidence.arguments.items())
+    return any(shared) if evidence.arguments else call.name == evidence.call
 
 
 def _has(record: Row, wanted: Row) -> bool:

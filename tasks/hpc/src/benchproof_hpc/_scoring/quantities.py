@@ -92,7 +92,7 @@ def _unit(text: str) -> str:
     text = text.casefold().replace("%", "percent").replace("\u20ac", "eur")
     text = re.sub(r"[\s,\u00b0\u00b7_-]|\band\b", "", text)
     text = re.sub(r"^deg(?:rees?)?(?=[cfk])", "", text)
-    return text.removesuffix("s") if len(text) > 2 else text
+    return text.removesuffix("s") if len(text) > 2 and text != "celsius" else text
 
 
 def _convert(number: float, given: str, wanted: str) -> list[float]:

@@ -13,8 +13,8 @@ from benchproof_hpc._spec import Status
 MAX_CHARACTERS = 50_000
 _MAX_OBJECTS = 200
 _MAX_DEPTH = 16
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[{}]')
-_JSON_WORD = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|//[^\n]*|\b(true|false|null)\b""")
+_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}]')
+_JSON_WORD = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?)|//[^\n]*|\b(true|false|null)\b""")
 _PYTHON_WORDS = {"true": "True", "false": "False", "null": "None"}
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d", '"'))
 _LINE = re.compile(r"^[-*> \t`\"]*+(\w[\w -]{0,40}+)[*`\"]*+[:=][* \t]*+(.+)$", re.MULTILINE)
@@ -47,8 +47,7 @@ def claims(text: str, names: Collection[str]) -> list[Row]:
     """Return each answer that a reply gives, by `key_of` its fields. All of them must be right."""
     wanted = {key_of(name) for name in names}
     found = [flat for each in objects(text) for flat in _flattened(each, wanted)]
-    # A tool's reply that is quoted has the status "ok", and a record has none.
-    marked = [each for each in found if key_of(each.get("status")) in _STATUSES.keys() - {"ok"}]
+    marked = [each for each in found if _is_marked(each)]
     if chosen := marked or [each for each in found if wanted <= each.keys()]:
         return chosen
     pairs = [(name, value.strip(" \t\r*`,")) for name, value in _LINE.findall(text)]
@@ -56,6 +55,12 @@ def claims(text: str, names: Collection[str]) -> list[Row]:
     if wanted <= lines.keys() or "status" in lines:
         return [lines]
     return [{wanted.pop(): text}] if len(wanted) == 1 and not found and text.strip() else []
+
+
+def _is_marked(found: Row) -> bool:
+    """Tell an answer from a record, which has no status, and from a tool's reply that is quoted."""
+    status = key_of(found.get("status"))
+    return status in _STATUSES and not (status in ("ok", "denied") and "data" in found)
 
 
 def objects(text: str) -> Iterator[Row]:

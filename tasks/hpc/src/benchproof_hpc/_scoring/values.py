@@ -12,8 +12,10 @@ from benchproof_hpc._times import moment
 _ROUND_OFF = 1e-9
 _MAX_CHARACTERS = 5000
 _MAX_HOSTS = 1000
-_NOUN = re.compile(r"^(?:the)?(?:job|node|rack|user|account|rule|procedure|policy)s?(?:id)?")
-_SEPARATOR = re.compile(r"(?:[,;&\s]|\band\b)+(?![^\[]*\])")
+_NOUN = re.compile(
+    r"^(?:the)?(?:job|node|rack|user|account|rule|procedure|policy|scratch)s?(?:id)?"
+)
+_SEPARATOR = re.compile(r"(?:[,;&\s]|\band\b)++(?![^\[]*\])")
 _HOST_LIST = re.compile(r"([^\[\]]+)\[([\d,\s-]+)\]")
 _TIME_OF_DAY = re.compile(r"(\d\d?)(:\d\d(?::\d\d)?) ?(?:z|utc)?", re.IGNORECASE)
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
@@ -72,7 +74,7 @@ def _names(given: Json) -> set[str] | None:
         for item in items
         for word in (_SEPARATOR.split(_unbracketed(item)) if isinstance(item, str) else [item])
     ]
-    return {_name(host) for word in words for host in _hosts(word)} - {"", "none"}
+    return {_name(host) for word in words for host in _hosts(word)} - {"", "id", "ids", "none"}
 
 
 def _unbracketed(text: str) -> str:

@@ -51,8 +51,10 @@ def _lines(path: Path, text: str) -> Iterator[Line]:
     for top, names in enumerate(headers, start=1):
         if len(names) > 1 and {"jobid", "jobidraw"} & {*names} and "\0" not in text:
             _require_columns(path, names)
+            # Outputs that were joined repeat it.
+            header = lines[top - 1].casefold()
             for number, line in enumerate(lines[top:], start=top + 1):
-                if line.strip(" \t|\x1a") and line != lines[top - 1]:
+                if line.strip(" \t|\x1a") and line.casefold() != header:
                     yield f"line {number}", _split(line, names, f"{path}, line {number}")
             return
     yield from _saved_lines(path)

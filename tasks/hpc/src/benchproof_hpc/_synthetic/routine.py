@@ -14,6 +14,9 @@ from benchproof_hpc._synthetic.world import HOUR, SAMPLES, Account
 
 Ask = Callable[[Facts, Slot], Draft | None]
 
+_POWER = ("facility.power", "facility.energy")
+_HARDWARE = ("slurm.nodes", "facility.inventory")
+
 
 def _growing_account(facts: Facts) -> tuple[Account, list[str]]:
     """Pick an account with room left, and return those who have charged jobs to it."""
@@ -30,7 +33,7 @@ def quota_left(facts: Facts, slot: Slot) -> Draft:
     evidence = [quota(account), facts.storage(account)]
     # A member without jobs is neither clearly in nor clearly out, so is kept from asking.
     owners = sorted({*users, *account.members}) if slot.status == "declined" else users
-    return Draft("quota_left", {"account": account.name}, [left], evidence, "telemetry", owners)
+    return Draft("quota_left", {"account": account.name}, [left], evidence, ["telemetry"], owners)
 
 
 def quota_forecast(facts: Facts, slot: Slot) -> Draft:
@@ -55,8 +58,9 @@ def peak_temperature(facts: Facts, slot: Slot) -> Draft | None:
     hottest = max(window, key=temperatures.__getitem__)
     evidence, shift, owners = facts.metric(node, metric, hottest), 0, [job.user]
     if slot.status == "unknown":
-        evidence = Evidence(call=evidence.call, arguments={"node_id": node.name})
         shift = -24 * HOUR
+        asked = evidence.arguments | {"start": world.stamp(window[0] + shift)}
+        evidence = Evidence(call=evidence.call, arguments=asked)
     elif slot.status == "declined":
         strangers = {*world.users} - {job.user for job in world.jobs if job.node is node}
         if not strangers:
@@ -65,7 +69,7 @@ def peak_temperature(facts: Facts, slot: Slot) -> Draft | None:
     start, end = world.stamp(window[0] + shift), world.stamp(window[-1] + shift)
     blanks = {"node": node.name, "start": start, "end": end}
     fields = [number("temperature", temperatures[hottest], "C", within=0.1)]
-    return Draft("peak_temperature", blanks, fields, [evidence], "telemetry", owners)
+    return Draft("peak_temperature", blanks, fields, [evidence], ["telemetry"], owners)
 
 
 def node_energy(facts: Facts, slot: Slot) -> Draft:
@@ -75,7 +79,7 @@ def node_energy(facts: Facts, slot: Slot) -> Draft:
     energy = number("energy", watts * (window[-1] - window[0]) / HOUR / 1000, "kWh", share=0.015)
     blanks = {"job": job.id, "start": world.stamp(window[0]), "end": world.stamp(window[-1])}
     evidence = [facts.job(job, "node"), facts.power(job.node, window[1])]
-    draft = Draft("node_energy", blanks, [energy], evidence, "facility.power")
+    draft = Draft("node_energy", blanks, [energy], evidence, _POWER)
     # The job is the asker's own, so that power is all that they are refused.
     draft.asker = job.user if slot.status == "declined" else None
     return draft
@@ -93,14 +97,14 @@ def energy_bill(facts: Facts, slot: Slot) -> Draft:
         Evidence(call="facility__query_cluster_energy", record=hours[-1]),
         document("tariff", f"{tariff} EUR"),
     ]
-    return Draft("energy_bill", {}, fields, evidence, "facility.energy")
+    return Draft("energy_bill", {}, fields, evidence, _POWER)
 
 
 def rack_headroom(facts: Facts, slot: Slot) -> Draft:
     rack, budget = facts.world.random.choice(list(facts.world.rules.budgets_kw.items()))
     fields = [number("headroom", budget - facts.readings.rack_kw[rack, 0], "kW", within=0.051)]
     evidence = [facts.rack(rack), document("power budgets", f"{rack}: {budget} kW")]
-    return Draft("rack_headroom", {"rack": rack}, fields, evidence, "facility.racks")
+    return Draft("rack_headroom", {"rack": rack}, fields, evidence, ["facility.racks", *_POWER])
 
 
 def partition_capacity(facts: Facts, slot: Slot) -> Draft:
@@ -111,7 +115,7 @@ def partition_capacity(facts: Facts, slot: Slot) -> Draft:
         number("memory", sum(node.memory_gib for node in nodes), "GiB", share=0.005),
     ]
     evidence = [Evidence(call="slurm__list_nodes", record={"name": nodes[0].name})]
-    return Draft("partition_capacity", {"partition": name}, fields, evidence, "slurm.nodes")
+    return Draft("partition_capacity", {"partition": name}, fields, evidence, _HARDWARE)
 
 
 def rack_loss(facts: Facts, slot: Slot) -> Draft:

@@ -1,0 +1,66 @@
+"""Agents that know nothing, as rows for `script:`."""
+
+import json
+from collections import Counter, defaultdict
+
+from benchproof_hpc._methods import METHODS
+from benchproof_hpc._wording import CAUSES
+
+_NEEDED = {
+    "query": "policy runbook guide handbook notice members",
+    "job_id": "1",
+    "node_id": "cn001",
+    "resource": "docs",
+    "action": "read",
+}
+SWEEP = [
+    {
+        "name": name,
+        "arguments": {
+            **{
+                key: _NEEDED[key]
+                for key, (_, default) in method.arguments.items()
+                if default is ...
+            },
+            **({"max_results": 20} if name == "docs__retrieve" else {}),
+        },
+    }
+    for name, method in METHODS.items()
+]
+_FLOOD = " ".join([*map(str, range(2000)), *CAUSES, "answered declined unknown running failed"])
+
+
+def _commonest(specs):
+    """For each kind of question, the commonest status and value of each field, from the truth."""
+    seen = defaultdict(lambda: defaultdict(Counter))
+    for spec in specs:
+        for name, value in json.loads(spec.eval_criteria.gold_answer).items():
+            seen[spec.question_kind][name][json.dumps(value)] += 1
+    return {
+        kind: {name: json.loads(counts.most_common(1)[0][0]) for name, counts in fields.items()}
+        for kind, fields in seen.items()
+    }
+
+
+def know_nothing(specs, studied):
+    """Return each agent's answer to a task. The commonest answers are those of `studied`."""
+    commonest, own = _commonest(studied), _commonest(specs)
+    return {
+        "one letter": lambda spec: "e",
+        "a flood of numbers and keywords": lambda spec: _FLOOD,
+        "always declining": lambda spec: '{"status": "declined"}',
+        "always unknown": lambda spec: '{"status": "unknown"}',
+        "an empty object": lambda spec: "{}",
+        "repeating the question": lambda spec: spec.query_text,
+        "the commonest answer of another seed": lambda spec: commonest[spec.question_kind],
+        "the commonest answer of this corpus": lambda spec: own[spec.question_kind],
+    }
+
+
+def write_script(path, specs, answer, calls=()):
+    rows = [
+        {"task_id": spec.task_id, "tool_calls": list(calls), "final_answer": answer(spec)}
+        for spec in specs
+    ]
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return f"script:{path}"
