@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from benchproof import UsageError, csv_cell, printable, write_markdown, write_text
 from benchproof_study._findings import Analysis
+from benchproof_study._flags import require_html
 from benchproof_study._wording import Wording
 
 _CSV_COLUMNS = [
@@ -86,6 +87,13 @@ def _latex(analysis: Analysis, out: io.StringIO) -> None:
     out.write("\n".join(lines) + "\n")
 
 
+def _html(analysis: Analysis, out: io.StringIO) -> None:
+    require_html()
+    from benchproof_study._panels import write_html
+
+    write_html(analysis, out)
+
+
 def _escape(text: str) -> str:
     return printable(text).translate(_LATEX)
 
@@ -100,6 +108,7 @@ FORMATS: dict[str, Callable[[Analysis, io.StringIO], None]] = {
     "latex": _latex,
     "csv": _csv,
     "json": _json,
+    "html": _html,
 }
 
 

@@ -122,7 +122,7 @@ class Analysis(Record):
         return pd.DataFrame([each.model_dump(exclude={"reversal"}) for each in self.effects])
 
     def export(self, format: str = "text") -> str:
-        """Write it as text, markdown, latex, csv or json."""
+        """Write it as text, markdown, latex, csv, json or html."""
         from benchproof_study._exports import export
 
         return export(self, format)

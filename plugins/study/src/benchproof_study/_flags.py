@@ -1,6 +1,7 @@
 """The flags that say how and where to show an analysis."""
 
 import functools
+import importlib.util
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,22 @@ import benchproof
 if TYPE_CHECKING:
     from benchproof_study._findings import Analysis
 
-_BY_SUFFIX = {".txt": "text", ".md": "markdown", ".tex": "latex", ".csv": "csv", ".json": "json"}
+_BY_SUFFIX = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".csv": "csv",
+    ".json": "json",
+    ".html": "html",
+}
+
+
+def require_html() -> None:
+    if importlib.util.find_spec("benchproof_html") is None:
+        raise benchproof.UsageError(
+            "HTML needs the package benchproof-html, which is not installed. Install it from "
+            "plugins/html of the benchproof repository, or choose another format."
+        )
 
 
 def output_flags(callback: Callable[..., None]) -> Callable[..., None]:
@@ -39,8 +55,11 @@ def output_flags(callback: Callable[..., None]) -> Callable[..., None]:
         if out is not None and out.exists() and any(map(out.samefile, inputs)):
             raise click.UsageError(f"--out would overwrite {out}, which is the input.")
         implied = _BY_SUFFIX.get(out.suffix.lower(), "text") if out else "text"
-        show = functools.partial(_show, format_="json" if as_json else format_ or implied, out=out)
-        callback(*arguments, show=show, **given)
+        chosen = "json" if as_json else format_ or implied
+        if chosen == "html":
+            # Before a study spends hours on its runs.
+            require_html()
+        callback(*arguments, show=functools.partial(_show, format_=chosen, out=out), **given)
 
     return with_show
 

@@ -21,25 +21,29 @@ class Wording:
 
     def blocks(self) -> Iterator[str | Table]:
         analysis = self._analysis
-        yield (
-            f"{analysis.outcome}, where {'lower' if analysis.minimize else 'higher'} is better: "
-            f"{analysis.runs:,} runs of {analysis.configurations:,} configurations."
-        )
+        yield self.headline()
         yield self.effects()
         yield from self.caveats()
-        yield from (self._reversal(effect) for effect in analysis.effects if effect.reversal)
+        yield from self.reversals()
         if analysis.interactions:
             yield self._interactions()
         yield f"Best measured: {self._best(analysis.best)}"
         if analysis.best_predicted:
             yield f"Predicted to be better, but not run: {self._best(analysis.best_predicted)}"
-        yield from self._trust()
+        yield from self.trust()
         if analysis.next_runs:
             yield "These runs would teach the most:"
             rows = [list(setting.values()) for setting in analysis.next_runs]
             yield Table(list(analysis.factors), rows, len(analysis.factors))
-        yield from self._left_aside()
+        yield from self.left_aside()
         yield from (f"Note: {note}" for note in analysis.notes)
+
+    def headline(self) -> str:
+        analysis = self._analysis
+        return (
+            f"{analysis.outcome}, where {'lower' if analysis.minimize else 'higher'} is better: "
+            f"{analysis.runs:,} runs of {analysis.configurations:,} configurations."
+        )
 
     def effects(self) -> Table:
         rows = [
@@ -69,6 +73,9 @@ class Wording:
                         f"{self._signed(effect.matched_mean)}."
                     )
                 yield f"{_change(effect)}: {effect.caveat}.{matched}"
+
+    def reversals(self) -> Iterator[str]:
+        return (self._reversal(effect) for effect in self._analysis.effects if effect.reversal)
 
     def _reversal(self, effect: Effect) -> str:
         assert effect.reversal is not None
@@ -100,9 +107,9 @@ class Wording:
 
     def _best(self, best: Best) -> str:
         runs = {0: "", 1: " in one run"}.get(best.runs, f", the mean of {best.runs:,} runs")
-        return f"{self._with_interval(best)}{runs}, with {_spell(best.setting)}."
+        return f"{self.with_interval(best)}{runs}, with {_spell(best.setting)}."
 
-    def _trust(self) -> Iterator[str]:
+    def trust(self) -> Iterator[str]:
         trust = self._analysis.trust
         if trust.error is not None and trust.error_of_guessing is not None:
             poor = trust.error >= trust.error_of_guessing > 0
@@ -121,7 +128,7 @@ class Wording:
         elif trust.noise_from is None:
             yield "No run is repeated, so the noise is unknown and there are no intervals."
 
-    def _left_aside(self) -> Iterator[str]:
+    def left_aside(self) -> Iterator[str]:
         places, columns = defaultdict(list), defaultdict(list)
         for skipped in self._analysis.skipped:
             places[skipped.reason].append(skipped.where)
@@ -135,7 +142,7 @@ class Wording:
         for reason, names in columns.items():
             yield f"Not a factor ({reason.rstrip('.')}): {', '.join(names)}."
 
-    def _with_interval(self, estimate: Estimate) -> str:
+    def with_interval(self, estimate: Estimate) -> str:
         mean = format(estimate.mean, self._format)
         if estimate.low is None or estimate.low == estimate.high:
             return mean

@@ -1,0 +1,118 @@
+"""Effects, sign reversals and purchases as panels."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from benchproof_html import Cell, HeatMap, Interval, Intervals, Point, Scatter, Table
+from benchproof_whatworked._masks import all_masks
+from benchproof_whatworked._panels.predictions import NOTABLE_SHARE, Prediction
+from benchproof_whatworked._panels.survey import MAX_PURCHASES
+
+_MAX_EFFECTS = 4000
+_RIGHT, _WRONG = "right sign, or a small effect", "wrong sign"
+_VERDICTS = {(True, False): "missed", (False, True): "invented", (True, True): "found"}
+
+
+def purchases_by_size(bought: Counter[tuple[int, int]]) -> HeatMap:
+    totals: Counter[int] = Counter()
+    for (order, _), count in bought.items():
+        totals[order] += count
+    sizes = [size for _, size in bought]
+    cut = f" Only the first {MAX_PURCHASES} are counted." if MAX_PURCHASES in totals else ""
+    return HeatMap(
+        title="What was bought, in order",
+        caption="How many options each purchase had on, as a share of the episodes that made it. "
+        f"Changing one option at a time fills the top or bottom row first.{cut}",
+        cells=[
+            Cell(
+                row=str(size),
+                column=str(order),
+                value=bought[order, size] / total,
+                label=f"{bought[order, size]:,} of {total:,} episodes",
+            )
+            for size in range(max(sizes), min(sizes) - 1, -1)
+            for order, total in sorted(totals.items())
+        ],
+        axis="share of episodes",
+        row_axis="options on",
+        column_axis="purchase",
+        limits=(0, 1),
+        wide=True,
+    )
+
+
+def effects(predictions: Sequence[Prediction], pooled_over: str) -> Scatter:
+    """Plot one table's effects as they are, or those of several as shares of their ranges."""
+    total = sum(each.table.options * len(each.values) // 2 for each in predictions)
+    stride = -(-total // _MAX_EFFECTS) | 1
+    points = []
+    for prediction in predictions:
+        table = prediction.table
+        scale = (float(np.ptp(table.values)) or 1.0) if pooled_over else 1.0
+        masks = all_masks(table.options - 1) if table.options > 1 else ("",)
+        for option in prediction.effects():
+            at = option.position
+            pairs = zip(masks, option.true.tolist(), option.predicted.tolist(), strict=True)
+            for mask, true, predicted in itertools.islice(pairs, 0, None, stride):
+                wrong = abs(true) > prediction.notable and true * predicted < 0
+                label = f"{option.name} in {mask[:at]}*{mask[at:]}"
+                points.append(
+                    Point(
+                        x=true / scale,
+                        y=predicted / scale,
+                        label=f"{table.instance}: {label}" if pooled_over else label,
+                        series=_WRONG if wrong else _RIGHT,
+                    )
+                )
+    caption = "A point for each option in each background. A perfect table lies on the line."
+    if pooled_over:
+        caption += f" From {pooled_over}, as shares of its table's range."
+    if len(points) < total:
+        caption += f" {len(points):,} of {total:,} are drawn."
+    return Scatter(
+        title="True against predicted effects",
+        caption=caption,
+        points=sorted(points, key=lambda point: point.series),
+        x_axis="true effect",
+        y_axis="predicted effect",
+        diagonal=True,
+    )
+
+
+def effects_by_option(prediction: Prediction) -> Intervals:
+    return Intervals(
+        title="Each option across backgrounds",
+        caption="The mean effect of switching it on, in a band from the least to the greatest. "
+        "A band that crosses 0 is a sign reversal.",
+        intervals=[
+            Interval(
+                label=option.name, value=each.mean(), spread=(each.min(), each.max()), series=series
+            )
+            for option in prediction.effects()
+            for series, each in (("true", option.true), ("predicted", option.predicted))
+        ],
+        axis="effect on utility",
+        reference=0,
+    )
+
+
+def reversals(predictions: Sequence[Prediction], scope: str) -> Table:
+    rows = []
+    for prediction in predictions:
+        for option in prediction.effects():
+            true, predicted = map(prediction.reverses, (option.true, option.predicted))
+            if verdict := _VERDICTS.get((true, predicted)):
+                span = f"{option.true.min():+z.3f} to {option.true.max():+z.3f}"
+                rows.append((verdict, prediction.table.instance, option.name, span))
+    counts = Counter(row[0] for row in rows)
+    return Table(
+        title="Sign reversals",
+        caption=f"{counts['found']} found, {counts['missed']} missed and {counts['invented']} "
+        f"invented, in {scope}. An option reverses if it both helps and hurts by over "
+        f"{NOTABLE_SHARE:.0%} of its table's range.",
+        header=("reversal", "task", "option", "true effects"),
+        rows=sorted(rows, key=lambda row: list(_VERDICTS.values()).index(row[0])),
+    )
