@@ -4,11 +4,14 @@ import difflib
 import logging
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import importlib_metadata
+from importlib_metadata import EntryPoint
 
 from benchproof._errors import PluginError
 
@@ -103,30 +106,44 @@ class Registry:
     def _installed(self) -> dict[str, list[Plugin]]:
         found = defaultdict(list)
         seen = set()
-        for distribution in importlib_metadata.distributions():
-            try:
-                entry_points = [
-                    entry_point
-                    for entry_point in distribution.entry_points
-                    if entry_point.group.startswith(_GROUP_PREFIX)
-                ]
-                if not entry_points:
-                    continue
+        for distribution, entry_points in _providers():
+            with _passing_over(distribution):
                 metadata = distribution.metadata
                 source = (metadata["Name"], metadata["Version"], metadata.get("Summary") or "")
-            except Exception as error:
-                # One distribution's damaged metadata must not hide the others' plugins.
-                damaged = getattr(distribution, "_path", distribution)
-                _logger.warning("Cannot read %s (%s). Reinstall or remove it.", damaged, error)
-                continue
-            # Of two copies on sys.path, Python imports the first.
-            if source[0] in seen:
-                continue
-            seen.add(source[0])
-            for entry_point in entry_points:
-                kind = entry_point.group.removeprefix(_GROUP_PREFIX)
-                found[kind].append(Plugin(kind, entry_point.name, entry_point.value, *source))
+                # Of two copies on sys.path, Python imports the first.
+                for entry_point in () if source[0] in seen else entry_points:
+                    kind = entry_point.group.removeprefix(_GROUP_PREFIX)
+                    found[kind].append(Plugin(kind, entry_point.name, entry_point.value, *source))
+                seen.add(source[0])
         return dict(found)
+
+
+def _providers() -> Iterator[tuple[Any, list[EntryPoint]]]:
+    for distribution in importlib_metadata.distributions():
+        ours = []
+        with _passing_over(distribution):
+            ours = [
+                each for each in distribution.entry_points if each.group.startswith(_GROUP_PREFIX)
+            ]
+        if ours:
+            yield distribution, ours
+
+
+@contextmanager
+def _passing_over(distribution: object) -> Iterator[None]:
+    """Keep one distribution's damaged metadata from hiding the others' plugins."""
+    try:
+        yield
+    except Exception as error:
+        damaged = getattr(distribution, "_path", distribution)
+        _logger.warning("Cannot read %s (%s). Reinstall or remove it.", damaged, error)
+
+
+def targets(registry: Registry, kind: str) -> dict[str, str]:
+    """Say where each plugin's code is, without the cost of reading who supplies it."""
+    entry_points = (each for _, provided in _providers() for each in provided)
+    found = {each.name: each.value for each in entry_points if each.group == _GROUP_PREFIX + kind}
+    return found | {name: "" for added_kind, name in registry._added if added_kind == kind}
 
 
 def _import(plugin: Plugin) -> Any:
@@ -137,7 +154,7 @@ def _import(plugin: Plugin) -> Any:
     class SinglePlugin(ExtensionManager[Any]):
         # stevedore's own listing is a disk cache that misses a quick reinstall.
         def list_entry_points(self) -> list[Any]:
-            return [importlib_metadata.EntryPoint(plugin.name, plugin.target, group)]
+            return [EntryPoint(plugin.name, plugin.target, group)]
 
     def reraise(manager: object, entry_point: object, error: BaseException) -> None:
         raise error

@@ -10,7 +10,7 @@ import click
 
 from benchproof._cli import evidence, inspecting, running
 from benchproof._errors import BenchproofError
-from benchproof._registry import Registry
+from benchproof._registry import Registry, targets
 from benchproof._secrets import without_secrets
 from benchproof._text import printable
 
@@ -54,10 +54,12 @@ class _Main(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from benchproof._cli.summaries import summary_of
 
-        rows = {
-            plugin.name: summary_of(plugin)
-            for plugin in ctx.ensure_object(Registry).plugins("commands")
-        }
+        registry = ctx.ensure_object(Registry)
+        rows = {name: summary_of(target) for name, target in targets(registry, "commands").items()}
+        if not all(rows.values()):
+            rows |= {
+                each.name: rows[each.name] or each.summary for each in registry.plugins("commands")
+            }
         rows |= {name: each.get_short_help_str(70) for name, each in self.commands.items()}
         with formatter.section("Commands"):
             formatter.write_dl(sorted(rows.items()))
