@@ -14,6 +14,7 @@ from benchproof_lsp._profile import Found, Profile
 from benchproof_lsp._programs import package_version, require_program, sha256, toolchain_versions
 
 NOT_REPORTED = "not reported"
+_SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".jar", ".dll", ".rb", ".php", ".phar", ".sh")
 
 
 class Program:
@@ -42,9 +43,9 @@ class Program:
             pins["executable_sha256"] = self.hash(executable)
             pins["package_version"] = package_version(executable, arguments)
         # With an interpreter as the executable, these are the server.
-        scripts = [Path(each) for each in arguments if each.startswith("/")]
-        if hashes := [sha256(script) for script in scripts if script.is_file()]:
-            pins["arguments_sha256"] = hashes
+        scripts = [Path(each) for each in arguments if each.endswith(_SCRIPTS)]
+        if hashes := [sha256(each) for each in scripts if each.is_absolute() and each.is_file()]:
+            pins["scripts_sha256"] = hashes
         return pins
 
     def find(self, name: str) -> Path:

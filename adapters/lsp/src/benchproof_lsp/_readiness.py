@@ -41,6 +41,9 @@ class Readiness:
             self._announced = (
                 not profile.readiness_requires_quiescent or params.get("quiescent") is True
             )
+            if self._announced and params.get("health") in ("warning", "error"):
+                first_line = str(params.get("message")).partition("\n")[0]
+                self._remark(f"server_{params['health']}: {first_line}")
         documents = profile.document_readiness
         if (
             documents
@@ -120,7 +123,8 @@ class Readiness:
         quiet, settle = self._profile.quiet_milliseconds, self._profile.settle_milliseconds
         if quiet is not None:
             return quiet / 1000, 0
-        return min(max(settle, _SHORTEST_QUIET), _LONGEST_QUIET) / 1000, settle / 1000
+        quiet = min(max(settle, _SHORTEST_QUIET), _LONGEST_QUIET)
+        return quiet / 1000, max(settle, _LONGEST_QUIET) / 1000
 
     async def _idle(self) -> None:
         if self._has_signalled and self._profile.readiness_requires_quiescent:

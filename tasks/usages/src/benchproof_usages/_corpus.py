@@ -30,6 +30,7 @@ class Corpus:
             for case in document.cases
         }
         self._workspaces: dict[FixtureSource | GitSource, Workspace] = {}
+        self._handouts: dict[FixtureSource | GitSource, Path] = {}
         self._audits: dict[str | None, Audit] = {}
 
     def tasks(self) -> Iterator[Task]:
@@ -59,6 +60,13 @@ class Corpus:
                 self._materialise(document, source, root)
             self._workspaces[source] = Workspace(root)
         return self._workspaces[source]
+
+    def handout(self, document: Document) -> Path:
+        """A copy of the source for agents, which an unconfined one can spoil without harm."""
+        if document.source not in self._handouts:
+            folder = Path(tempfile.mkdtemp(dir=self._scratch)) / "workspace"
+            self._handouts[document.source] = self.workspace(document).copy_to(folder).root
+        return self._handouts[document.source]
 
     def audit(self, document: Document) -> Audit:
         """Check the evidence behind an evaluation document, and all that share its freeze id."""

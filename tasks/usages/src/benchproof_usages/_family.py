@@ -81,15 +81,16 @@ class Usages(TaskFamily):
         subject = self._subject(task)
         questions = [] if self._left_unasked(subject.case) else list(questions_of(subject.case))
         if self._played_by_analyzer:
-            setup, tools = self._setup(task), [analyzer_submit(subject, questions)]
+            folder, setup = subject.workspace.root, self._setup(task)
+            tools = [analyzer_submit(subject, questions)]
         else:
             # An agent's failure always counts, so it is not asked what must stay out of the rates.
             if subject.case.not_planned:
                 questions = []
             questions = [question for question in questions if not question.needs_an_index]
-            setup = None
+            folder, setup = self.corpus.handout(subject.document), None
             tools = [*reading_tools(subject.workspace), agent_submit(subject.workspace)]
-        briefs = [subject.brief(question, setup) for question in questions]
+        briefs = [subject.brief(question, folder, setup) for question in questions]
         return Environment(briefs, tools, off_limits=self.corpus.truth)
 
     def measure(self, task: Task, trace: Trace) -> Metrics:

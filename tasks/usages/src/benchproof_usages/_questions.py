@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchproof import Brief, Limits
 from benchproof_usages._documents import Case, Document, Symbol, TypeLookup, UsageLookup
@@ -82,7 +83,7 @@ class Subject:
             end_column=end_column,
         )
 
-    def brief(self, question: Question, setup: Setup | None) -> Brief:
+    def brief(self, question: Question, folder: Path, setup: Setup | None) -> Brief:
         symbol, at = question.symbol, self.locate(question.symbol)
         request = _REQUESTS[question.operation].format(
             name=f"`{symbol.display_name}`",
@@ -104,7 +105,7 @@ class Subject:
         return Brief(
             text=f"The workspace holds a {self.document.language} project. {request}\n\n{_HOW}",
             data=query.model_dump(mode="json", exclude_none=True),
-            workspace=self.workspace.root,
+            workspace=folder,
             deliver_with=SUBMIT,
             limits=_LIMITS,
         )

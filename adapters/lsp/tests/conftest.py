@@ -1,0 +1,5 @@
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent / "support"))
+sys.path.append(str(Path(__file__).parents[3] / "tasks" / "usages" / "tests" / "support"))
