@@ -28,6 +28,8 @@ def _effects(analysis: Analysis, wording: Wording) -> Iterator[Panel]:
             caption += " A line is its 95% interval."
         if any(effect.least != effect.greatest for _, effect in known):
             caption += " A band spans the effect across those backgrounds."
+        if unknown := len(analysis.effects) - len(known):
+            caption += f" The runs cannot tell {unknown} more, which the table below lists."
         yield Intervals(
             title="What each change does",
             caption=caption,
@@ -127,6 +129,7 @@ def _trust(analysis: Analysis, wording: Wording) -> Iterator[Panel]:
             title="The model",
             caption=f"Fitted by {trust.model}. In the units of {analysis.outcome}.",
             facts=known,
+            wide=True,
         )
     if remarks := [*wording.trust(), *wording.left_aside(), *analysis.notes]:
         yield Text(title="Notes", paragraphs=remarks)

@@ -33,6 +33,9 @@ function spell(value) {
   return value.toFixed(size < 0.01 ? 4 : 3);
 }
 
+/** Spell one of several numbers, so that 1 among fractions has their decimals. */
+const spellAlike = (value, allWhole) => (!allWhole && Number.isInteger(value) ? value.toFixed(3) : spell(value));
+
 /** Order two values, with absent ones last in either direction. */
 function order(a, b, direction) {
   if (a == null || b == null) return (a == null) - (b == null);

@@ -8,17 +8,17 @@ const HOLDS = {
 const TONES = { passed: "good", "not passed": "", excluded: "", "agent failure": "warning", "infrastructure error": "bad" };
 const FORMATS = {
   cost: { show: ({ cost }) => (cost == null ? ABSENT : `$${cost.toFixed(4)}`) },
-  seconds: { show: ({ seconds }) => seconds?.toFixed(3) },
+  seconds: { show: ({ seconds }) => seconds?.toFixed(3) ?? ABSENT },
 };
 const own = (record, name) => (Object.hasOwn(record, name) ? record[name] : undefined);
 
-function outcomeOf(row) {
+function resultOf(row) {
   if (row.status !== "ok") return row.status.replace("_", " ");
   if (row.excluded) return "excluded";
   return row.passed ? "passed" : "not passed";
 }
 
-const outcomeBadge = (row) => element("span", { className: `badge ${TONES[outcomeOf(row)]}` }, outcomeOf(row));
+const resultBadge = (row) => element("span", { className: `badge ${TONES[resultOf(row)]}` }, resultOf(row));
 
 function columnsFor(rows, { runs, shown }) {
   const any = (key) => rows.some((row) => row[key] != null);
@@ -32,17 +32,21 @@ function columnsFor(rows, { runs, shown }) {
     element("meter", { value: row.score, ariaHidden: "true" }), row.score.toFixed(3));
   return [
     plain("task", true, { fixed: true }),
+    plain("score", true, { show: meter }),
+    { name: "result", visible: true, value: resultOf, show: resultBadge },
     { name: "run", visible: runs.length > 1, value: (row) => runs[row.run] },
     plain("group", rows.some((row) => row.group !== row.task)),
     plain("repeat", rows.some((row) => row.repeat > 0)),
-    { name: "outcome", visible: true, value: outcomeOf, show: outcomeBadge },
     plain("failure", any("failure")),
-    plain("score", true, { show: meter }),
     ...keysOf("metrics").map((name) => (
-      { name, visible: shown.includes(name), value: (row) => own(row.metrics, name), metric: true })),
+      { name, visible: shown.includes(name), value: (row) => own(row.metrics, name) })),
     ...keysOf("labels").map((name) => ({ name, visible: false, value: (row) => own(row.labels, name) })),
     ...["calls", "tokens", "cost", "seconds"].filter(any).map((name) => plain(name, true, FORMATS[name])),
-  ].map((column) => ({ ...column, numeric: rows.some((row) => typeof column.value(row) === "number") }));
+  ].map((column) => {
+    const numeric = rows.some((row) => typeof column.value(row) === "number");
+    const whole = !numeric || rows.every((row) => Number.isInteger(column.value(row) ?? 0));
+    return { show: (row) => spellAlike(column.value(row), whole), ...column, numeric };
+  });
 }
 
 class EpisodeTable {
@@ -52,10 +56,10 @@ class EpisodeTable {
     this.columns = columnsFor(rows, description);
     this.viewer = new EpisodeViewer(this);
     this.table = byId("episode-table");
-    const outcomes = unique(rows.map(outcomeOf));
-    byId("outcome").append(...outcomes.map((name) => new Option(name, name)));
+    const results = unique(rows.map(resultOf));
+    byId("result").append(...results.map((name) => new Option(name, name)));
     byId("run").append(...this.runs.map((name, index) => new Option(name, index)));
-    for (const id of ["search", "outcome", "run"]) byId(id).addEventListener("input", () => this.filter());
+    for (const id of ["search", "result", "run"]) byId(id).addEventListener("input", () => this.filter());
     byId("column").addEventListener("change", ({ target }) => {
       this.columns[target.value].visible = !this.columns[target.value].visible;
       this.drawHeadings();
@@ -101,8 +105,8 @@ class EpisodeTable {
   filter() {
     const query = byId("search").value.toLowerCase().replace(/\s*(<=|>=|<|>|=)\s*(?=-?\.?\d)/g, "$1");
     const tests = query.split(/\s+/).filter(Boolean).map((word) => this.test(word));
-    const [outcome, run] = [byId("outcome").value, byId("run").value];
-    if (outcome) tests.push((row) => outcomeOf(row) === outcome);
+    const [result, run] = [byId("result").value, byId("run").value];
+    if (result) tests.push((row) => resultOf(row) === result);
     if (run) tests.push((row) => row.run === Number(run));
     this.matching = this.rows.filter((row) => tests.every((test) => test(row)));
     this.turnTo(0);
@@ -123,8 +127,7 @@ class EpisodeTable {
   drawRow(row, position) {
     const cells = this.columns.filter((column) => column.visible).map((column) => {
       if (column.fixed) return element("th", { scope: "row" }, element("button", { className: "link" }, row.task));
-      const content = column.show?.(row) ?? spell(column.value(row));
-      return element("td", { className: column.numeric ? "number" : "" }, content);
+      return element("td", { className: column.numeric ? "number" : "" }, column.show(row));
     });
     return element("tr", { onclick: () => this.viewer.open(position) }, ...cells);
   }
@@ -174,7 +177,7 @@ class EpisodeViewer {
     const pairs = [...Object.entries(row.metrics), ...Object.entries(row.labels), ...costs]
       .filter(([, value]) => value != null)
       .map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, spell(value))));
-    const score = element("p", { className: "result" }, element("strong", {}, row.score.toFixed(3)), outcomeBadge(row));
+    const score = element("p", { className: "result" }, element("strong", {}, row.score.toFixed(3)), resultBadge(row));
     const facts = element("div", { className: "panel" }, score, element("dl", { className: "metrics" }, ...pairs));
     if (!row.failure) return [facts];
     return [element("p", { className: "notice" }, element("strong", {}, `${row.failure}: `), row.message), facts];

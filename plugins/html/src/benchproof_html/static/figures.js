@@ -1,7 +1,8 @@
-// Drawing figures as they come into view, saving them, and giving their data as a table.
+// Drawing the figures that are shown, saving them, and giving their data as a table.
 
 const PLOT_SETTINGS = { displayModeBar: false, typesetMath: false, showTips: false };
 const EXPORT_WIDTH = 720;
+const MAX_STRETCH = 2;
 const drawnAs = new Map();
 let plotlyLoading;
 
@@ -19,10 +20,15 @@ const panelOf = (figure) => JSON.parse(figure.querySelector("script").textConten
 async function draw(canvas) {
   const Plotly = await loadPlotly();
   const [theme, width] = [currentTheme(), canvas.clientWidth];
-  if (!width || !canvas.checkVisibility() || drawnAs.get(canvas) === theme + width) return;
-  drawnAs.set(canvas, theme + width);
-  const panel = panelOf(canvas.closest(".figure"));
-  await Plotly.react(canvas, { ...plot(panel, THEMES[theme], width), config: PLOT_SETTINGS });
+  if (!width || !canvas.checkVisibility()) return;
+  const { data, stretches, layout } = plot(panelOf(canvas.closest(".figure")), THEMES[theme], width);
+  canvas.style.minHeight = `${layout.height}px`;
+  // Fill the room that a taller neighbour leaves.
+  if (stretches) layout.height = Math.min(canvas.clientHeight, layout.height * MAX_STRETCH);
+  const look = `${theme} ${width} ${layout.height}`;
+  if (drawnAs.get(canvas) === look) return;
+  drawnAs.set(canvas, look);
+  await Plotly.react(canvas, data, layout, PLOT_SETTINGS);
   canvas.dataset.drawn = theme;
 }
 

@@ -22,7 +22,7 @@ const CHARACTER_WIDTH = 6.6;
 // Plotly reads a little HTML in its strings.
 const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const cycle = (choices, index) => choices[index % choices.length];
-const extent = (values) => [Math.min(...values), Math.max(...values)];
+const extent = (values) => values.reduce(([a, b], value) => [Math.min(a, value), Math.max(b, value)], [Infinity, -Infinity]);
 
 /** Break a label into two lines at most, cutting the middle out of one that is still too long. */
 function wrapped(label, width) {
@@ -98,15 +98,18 @@ function plotBars(panel, theme, width) {
       color: cycle(theme.series, index), cornerradius: 3,
       pattern: { shape: cycle(HATCHES, index), fillmode: "overlay", fgcolor: theme.paper, size: 6 },
     },
-    text: items.map(({ value }) => (panel.upright && !value ? "" : fixed(value, whole))),
+    text: items.map(({ value }) => (panel.upright && !value ? "" : spellAlike(value, whole))),
     textposition: "outside", cliponaxis: false, constraintext: "none", textfont: { color: theme.ink },
     ...hover(items, (item) => [`${panel.axis}: ${spell(item.value)}`]),
   }]);
   const greatest = Math.max(...panel.items.map((item) => item.value));
+  const oneLine = labels.every((label) => !wrapped(label, width * 0.36).includes("<br>"));
+  const rowHeight = (labels.length > 10 && oneLine ? 2 : 14) + 18 * data.length;
   const values = { range: panel.limits ?? undefined, ...(whole && greatest < 8 ? { dtick: 1 } : {}) };
   return {
     data,
-    height: panel.upright ? 260 : 60 + labels.length * (14 + 19 * data.length),
+    height: panel.upright ? 260 : 60 + labels.length * rowHeight,
+    stretches: panel.upright,
     layout: {
       bargap: panel.upright ? 0.12 : 0.36, margin: panel.upright ? { t: 20 } : { r: 44 },
       [`${along}axis`]: axis(theme, panel.axis, values),
@@ -114,8 +117,6 @@ function plotBars(panel, theme, width) {
     },
   };
 }
-
-const fixed = (value, whole) => (!whole && Number.isInteger(value) ? value.toFixed(3) : spell(value));
 
 function plotIntervals(panel, theme, width) {
   const rows = Map.groupBy(panel.items, (item) => item.label);
@@ -172,7 +173,8 @@ function plotPoints(panel, theme) {
   const ticks = joined && xs.length <= 10 ? { tickvals: xs } : {};
   return {
     data,
-    height: panel.diagonal ? 380 : 320,
+    height: panel.diagonal ? 380 : 280,
+    stretches: true,
     layout: {
       xaxis: axis(theme, panel.x_axis, { ...padded(both, 0.05), ...ticks }),
       yaxis: axis(theme, panel.y_axis, padded(both || panel.limits, 0.05)),
@@ -238,12 +240,13 @@ function plotHeatMap(panel, theme, width) {
 const PLOTS = { Bars: plotBars, Intervals: plotIntervals, Scatter: plotPoints, Lines: plotPoints, HeatMap: plotHeatMap };
 
 function plot(panel, theme, width) {
-  const { data, height, layout } = PLOTS[panel.kind](panel, theme, width);
+  const { data, height, stretches, layout } = PLOTS[panel.kind](panel, theme, width);
   const named = data.filter((trace) => trace.showlegend);
   const widest = Math.max(0, ...named.map((trace) => trace.name.length)) * CHARACTER_WIDTH + 50;
   const legendHeight = 22 * Math.ceil(named.length / Math.max(1, Math.floor(width / widest)));
   return {
     data,
+    stretches,
     layout: {
       ...layout, width, height: height + legendHeight,
       margin: { l: 8, r: 12, b: 8, t: 8 + legendHeight, ...layout.margin },

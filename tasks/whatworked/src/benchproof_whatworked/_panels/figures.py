@@ -17,29 +17,26 @@ _VERDICTS = {(True, False): "missed", (False, True): "invented", (True, True): "
 
 
 def purchases_by_size(bought: Counter[tuple[int, int]]) -> HeatMap:
-    totals: Counter[int] = Counter()
-    for (order, _), count in bought.items():
-        totals[order] += count
+    last = max(order for order, _ in bought)
     sizes = [size for _, size in bought]
-    cut = f" Only the first {MAX_PURCHASES} are counted." if MAX_PURCHASES in totals else ""
+    cut = f" Only the first {MAX_PURCHASES} are counted." if last == MAX_PURCHASES else ""
     return HeatMap(
         title="What was bought, in order",
-        caption="How many options each purchase had on, as a share of the episodes that made it. "
+        caption="Episodes, by how many options their first, second and later purchases had on. "
         f"Changing one option at a time fills the top or bottom row first.{cut}",
         cells=[
             Cell(
                 row=str(size),
                 column=str(order),
-                value=bought[order, size] / total,
-                label=f"{bought[order, size]:,} of {total:,} episodes",
+                value=bought[order, size],
             )
             for size in range(max(sizes), min(sizes) - 1, -1)
-            for order, total in sorted(totals.items())
+            for order in range(1, last + 1)
         ],
-        axis="share of episodes",
+        axis="episodes",
         row_axis="options on",
         column_axis="purchase",
-        limits=(0, 1),
+        limits=(0, max(bought.values())),
         wide=True,
     )
 
