@@ -98,6 +98,7 @@ def test_the_tasks_are_those_that_the_data_support_and_name_nobody(cli, imported
         lambda text: text.replace("|", ";").encode(),
         lambda text: text.replace("|", "\t").encode("utf-16"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("2026-03-29T01:30:00", "29.03.2026 01:30").encode(),
     ],
 )
 def test_a_log_as_people_save_it(imported, save):
@@ -113,7 +114,10 @@ def test_a_log_as_people_save_it(imported, save):
         ("JobID|State\n1|FAILED\n", "no column User"),
         (SACCT.partition("\n")[2], "keep its header"),
         (SACCT + "105|cut", "line 8: it has 2 fields"),
-        (SACCT.replace("2026-03-29T01:30:00", "03/04/26"), "line 2: the submit '03/04/26'"),
+        (
+            SACCT.replace("2026-03-29T01:30:00", "03/04/26"),
+            "line 2: the submit '03/04/26' may have",
+        ),
         (SWF + "4 1 1\n", "line 7: it has 3 fields"),
         (SWF.replace("7200 16", "1e300 16"), "line 3"),
     ],

@@ -15,7 +15,8 @@ _OTHER_FORMS = (
     'If the role may not see what is asked for: {"status": "declined", "rule": <the id of the '
     "rule in the access policy that forbids it>}\n"
     'If you have looked, and the data do not hold the answer: {"status": "unknown"}\n'
-    "Give one value for each field. Alternatives count as wrong."
+    "Give one value for each field, as alternatives count as wrong. Give counts exactly, and other "
+    "numbers to at least three significant figures."
 )
 _PLACEHOLDERS = {
     "number": "a number",

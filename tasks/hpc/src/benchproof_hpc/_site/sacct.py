@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,7 +18,8 @@ Line = tuple[str, dict[str, str]]
 
 _ID = re.compile(r"\d+(?:[_+](?:\d+|\[[\d,%:-]+\]?))?")
 _SIZE = re.compile(r"(\d{1,18}(?:[.,]\d+)?)([kmgtp]?)[nc]?", re.IGNORECASE)
-_COUNT = re.compile(r"(\d{1,9}(?:\.\d+)?)(k?)", re.IGNORECASE)
+_COUNT = re.compile(r"(\d{1,9}(?:\.\d+)?(?:e\+?0?\d)?)(k?)", re.IGNORECASE)
+_SAVED_DAYS = ("%Y/%m/%d", "%d.%m.%Y", "%d %b %Y")
 _ABSENT = ("", "unknown", "none", "n/a", "invalid")
 _FREE_TEXT = ("jobname", "comment", "constraints", "submitline", "workdir")
 _ADVICE = "Run sacct --allusers --parsable2 --format=JobID,User,State,... and keep its header."
@@ -107,15 +111,7 @@ def _read(cells: Mapping[str, str], parse: Callable[[str], Value], *names: str) 
 def _job(job_id: str, cells: Mapping[str, str], zone: tzinfo) -> Row:
     if not (cells["user"] and cells["state"]):
         raise ValueError(f"the job {job_id} lacks its user or its state")
-
-    def time(cell: str) -> str:
-        try:
-            if re.fullmatch(r"\d{9,10}", cell):
-                return stamp(datetime.fromtimestamp(int(cell), UTC))
-            return stamp(moment(cell, zone))
-        except ValueError:
-            raise ValueError("is not a time such as 2026-02-10T14:00:00") from None
-
+    time = partial(_time, zone=zone)
     elapsed = _read(cells, _duration, "elapsedraw", "elapsed")
     return {
         "job_id": job_id,
@@ -131,6 +127,19 @@ def _job(job_id: str, cells: Mapping[str, str], zone: tzinfo) -> Row:
         "elapsed": None if elapsed is None else clock(elapsed),
         "cpu_seconds": _read(cells, _duration, "totalcpu"),
     }
+
+
+def _time(cell: str, zone: tzinfo) -> str:
+    if re.fullmatch(r"\d{9,10}", cell):
+        return stamp(datetime.fromtimestamp(int(cell), UTC))
+    with suppress(ValueError):
+        return stamp(moment(cell, zone))
+    for day, time in product(_SAVED_DAYS, ("%H:%M:%S", "%H:%M")):
+        with suppress(ValueError):
+            return stamp(moment(datetime.strptime(cell, f"{day} {time}").isoformat(), zone))
+    if re.match(r"\d\d?/\d\d?\b", cell):
+        raise ValueError("may have day or month first: write times as 2026-02-10T14:00:00")
+    raise ValueError("is not a time such as 2026-02-10T14:00:00")
 
 
 def _duration(cell: str) -> float:

@@ -76,7 +76,9 @@ def node_energy(facts: Facts, slot: Slot) -> Draft:
     world, window = facts.world, _window(facts)
     job = world.random.choice([job for job in world.running() if job.runs_at(SAMPLES[0])])
     watts = fmean(facts.readings.nodes[job.node, time].watts for time in window)
-    energy = number("energy", watts * (window[-1] - window[0]) / HOUR / 1000, "kWh", share=0.015)
+    energy = number(
+        "energy", watts * (window[-1] - window[0]) / HOUR / 1000, "kWh", within=0.005, share=0.015
+    )
     blanks = {"job": job.id, "start": world.stamp(window[0]), "end": world.stamp(window[-1])}
     evidence = [facts.job(job, "node"), facts.power(job.node, window[1])]
     draft = Draft("node_energy", blanks, [energy], evidence, _POWER)
@@ -158,12 +160,12 @@ def roster() -> list[tuple[Ask, Slot]]:
     Roles = tuple[Role, ...]
     # Who gets an answer, who must be declined, and who asks what the data do not hold.
     table: list[tuple[Ask, Roles, Roles, Roles]] = [
-        (_of_jobs(jobs.job_wait), (user, researcher, facility, designer), (user,), ()),
+        (_of_jobs(jobs.job_wait), ROLES, (user,), ()),
         (_of_jobs(jobs.failed_jobs), (user, sysadmin), (researcher,), ()),
         (_of_jobs(jobs.core_hours), (user, sysadmin), (), ()),
         (_of_jobs(jobs.cpu_efficiency), ROLES, (), ()),
         (_of_jobs(jobs.peak_memory), (user, researcher, designer), (), (user, researcher)),
-        (_of_jobs(jobs.job_owner), (user, sysadmin), (user, researcher, facility), ()),
+        (_of_jobs(jobs.job_owner), (user, sysadmin), (user, facility), ()),
         (_of_jobs(jobs.own_access), ROLES, (), ()),
         (quota_left, ROLES, (user,), ()),
         (quota_forecast, ROLES, (), ()),
