@@ -53,6 +53,16 @@ class Registry:
         """Use an object that is not installed. It hides an installed plugin of that name."""
         self._added[kind, name] = plugin
 
+    def copy(self) -> "Registry":
+        """Return a registry with the same plugins, which has loaded none yet."""
+        fresh = Registry()
+        fresh._added, fresh._installed = dict(self._added), self._installed
+        return fresh
+
+    def kinds(self) -> list[str]:
+        """List the kinds of which there is a plugin."""
+        return sorted({*self._installed, *(kind for kind, _ in self._added)})
+
     def plugins(self, kind: str) -> list[Plugin]:
         """List one kind by name, importing nothing. Plugins that clash are all listed."""
         added = [
@@ -180,12 +190,8 @@ def singular(kind: str) -> str:
 
 
 def for_one_run(registry: Registry | None) -> Registry:
-    """Return a registry with the same plugins that has loaded none yet."""
-    fresh = Registry()
-    if registry is not None:
-        fresh._added = dict(registry._added)
-        fresh._installed = registry._installed
-    return fresh
+    """Give a run its own registry, so that it pins only what it loads."""
+    return registry.copy() if registry else Registry()
 
 
 def versions_used(registry: Registry) -> tuple[dict[str, str], dict[str, str]]:

@@ -1,0 +1,87 @@
+"""Finding the checks that apply to a plugin, and running one."""
+
+import unittest
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from benchproof import Check, Json, Registry, UsageError
+from benchproof_kit import _echo
+from benchproof_kit._promises import adapter, common, family, fitter, profile, reporter
+from benchproof_kit._subject import BrokenPromise, NotApplicable, Subject, with_probes
+
+Promise = Callable[[Subject], None]
+
+# By kind: its singular, and its own promises.
+KINDS: dict[str, tuple[str, list[Promise]]] = {
+    "families": ("family", [*family.PROMISES]),
+    "adapters": ("adapter", [*adapter.PROMISES]),
+    "fitters": ("fitter", [*fitter.PROMISES]),
+    "profiles": ("profile", [*profile.PROMISES]),
+    "reporters": ("reporter", [*reporter.PROMISES]),
+    "executors": ("executor", []),
+}
+
+
+@dataclass(frozen=True)
+class PluginCheck:
+    """One promise of one plugin. Its `str` names both, as in `family-riddles-loads`."""
+
+    _subject: Subject
+    _promise: Promise
+
+    def __str__(self) -> str:
+        return f"{KINDS[self._subject.kind][0]}-{self._subject.name}-{self._promise.__name__}"
+
+    def __call__(self) -> None:
+        """Raise AssertionError if it is broken, or `unittest.SkipTest`, which pytest knows."""
+        try:
+            self._promise(self._subject)
+        except NotApplicable as reason:
+            raise unittest.SkipTest(str(reason)) from None
+
+    def outcome(self) -> Check:
+        """Return the result, and raise nothing."""
+        about = {
+            "name": self._promise.__name__,
+            "subject": f"{KINDS[self._subject.kind][0]} {self._subject.name}",
+        }
+        try:
+            self._promise(self._subject)
+        except NotApplicable as reason:
+            return Check(**about, outcome="skipped", detail=str(reason))
+        except (BrokenPromise, UsageError) as fault:
+            return Check(**about, outcome="failed", detail=str(fault))
+        except Exception as error:
+            return Check(**about, outcome="failed", detail=f"{type(error).__name__}: {error}")
+        return Check(**about, outcome="passed")
+
+
+def checks(
+    name: str,
+    *,
+    family: str | None = None,
+    options: Mapping[str, Json] | None = None,
+    adapter_options: Mapping[str, Json] | None = None,
+    registry: Registry | None = None,
+) -> list[PluginCheck]:
+    """List the checks of every plugin that has this name, or comes from this distribution.
+
+    An adapter may be named with its argument, and plays `family`, or else a small one of the kit.
+    `options` are those of the family that is checked or played.
+    """
+    installed = registry or Registry()
+    probing, found = with_probes(installed), list[PluginCheck]()
+    for kind, (_, promises) in KINDS.items():
+        for plugin in installed.plugins(kind):
+            spec = name if kind == "adapters" and ":" in name else plugin.name
+            if name not in (plugin.distribution, spec) or spec.partition(":")[0] != plugin.name:
+                continue
+            played = plugin.name if kind == "families" else family or _echo.NAME
+            subject = Subject(kind, spec, probing, played, options or {}, adapter_options or {})
+            found += [PluginCheck(subject, promise) for promise in (*common.PROMISES, *promises)]
+    if not found:
+        raise UsageError(
+            f"No plugin or distribution is named {name!r}. Install it first, as with "
+            "'pip install ./FOLDER'. 'benchproof doctor' lists what is installed."
+        )
+    return found
