@@ -29,8 +29,9 @@ def _classes(configurations: np.ndarray) -> list[tuple[int, int, int]]:
 
 
 def predicts_every_configuration(subject: Subject) -> None:
-    for count in (1, len(_seen().values)):
-        seen = Observations(*(part[:count] for part in _seen()))
+    configurations, values = _seen()
+    for count in (1, len(values)):
+        seen = Observations(configurations[:count], values[:count])
         predicted = np.asarray(_fit(subject, seen).predict(_GRID))
         require(predicted.shape == (len(_GRID),), f"12 rows give the shape {predicted.shape}")
         require(np.isfinite(predicted).all(), f"from {count} observations, some are not finite")
