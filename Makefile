@@ -4,7 +4,7 @@ PROJECTS := $(wildcard core/pyproject.toml */*/pyproject.toml)
 MEMBERS := $(filter-out examples/% plugins/botorch,$(PROJECTS:/pyproject.toml=))
 READY := .venv/ready
 
-.PHONY: demo test lint setup botorch corpus constraints
+.PHONY: demo test lint docs wheels setup botorch corpus constraints snapshots
 
 demo: $(READY)
 	@$(BIN)/python examples/demo.py
@@ -15,8 +15,20 @@ test: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy $(MEMBERS:=/src) plugins/botorch/src
+	$(BIN)/mypy $(MEMBERS:=/src) plugins/botorch/src $(wildcard examples/*/src)
 	PYTHONPATH=plugins/botorch/src $(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/manual
+
+wheels: $(BIN)/uv
+	for member in $(MEMBERS); do $(BIN)/uv build --quiet --out-dir dist $$member || exit; done
+	$(BIN)/uv build --quiet --out-dir dist/botorch plugins/botorch
+
+# After a change to entry points, public names or stored formats.
+snapshots: $(READY)
+	$(BIN)/python tools/build_catalogue.py
+	$(BIN)/python tools/build_snapshots.py
 
 setup: $(READY)
 

@@ -1,6 +1,7 @@
 """Fixtures for the tests of every package."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,9 @@ import pytest
 from click.testing import CliRunner
 
 from benchproof._cli import main
+
+# A shell's background job ignores Ctrl-C, and so would the children that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -75,12 +79,13 @@ def spawn():
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Install a folder of the repository with pip, for processes that the test starts."""
+    """Install folders of the repository with pip, for processes that the test starts."""
 
-    def run(folder):
-        site, project = tmp_path / "site", Path(__file__).resolve().parent / folder
+    def run(*folders):
+        site, root = tmp_path / "site", Path(__file__).resolve().parent
+        projects = [root / folder for folder in folders]
         flags = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", site]
-        subprocess.run([sys.executable, "-m", "pip", "install", *flags, project], check=True)
+        subprocess.run([sys.executable, "-m", "pip", "install", *flags, *projects], check=True)
         monkeypatch.setenv("PYTHONPATH", str(site))
 
     return run

@@ -8,11 +8,22 @@ import pytest
 import toy
 
 import benchproof as bp
+from benchproof._installing import pip
 
 pytestmark = pytest.mark.usefixtures("installed_toy")
 
 RUN = ["run", "toy", "--adapter"]
 HEADER = "import benchproof, toy\n"
+
+
+def without_ours():
+    """Spare `doctor` the import of every built-in plugin."""
+    registry = bp.Registry()
+    registry._installed = {
+        kind: [plugin for plugin in plugins if not plugin.distribution.startswith("benchproof-")]
+        for kind, plugins in registry._installed.items()
+    }
+    return registry
 
 
 @pytest.mark.parametrize(
@@ -30,9 +41,10 @@ def test_a_broken_plugin_is_named_and_the_rest_work(install, cli, source, fault)
     install("acme-bad", {"adapters": {"bad": "Player"}}, version="2.3", source=source)
     message = cli(*RUN, "bad", exits=2).stderr
     assert f"The adapter 'bad' (from acme-bad 2.3) {fault}" in message
-    assert "'pip uninstall acme-bad'" in message
+    assert "pip uninstall acme-bad'" in message
     assert ["bad", "acme-bad", "2.3"] in map(str.split, cli("list", "adapters").stdout.splitlines())
     assert fault in cli("list", "adapters", "--check", exits=1).stderr
+    assert fault in cli("doctor", exits=1, registry=without_ours()).stdout
     assert "Score: 1.000" in cli(*RUN, "perfect").stdout
 
 
@@ -49,8 +61,9 @@ def test_a_clash_names_both_distributions_and_the_rest_work(install, cli):
     install("acme-twin", {"adapters": {"async": "Player"}}, version="0.2")
     clash = (
         "The adapter 'async' comes from both acme-twin 0.2 and toy 1.0. "
-        "Remove one: 'pip uninstall acme-twin' or 'pip uninstall toy'."
+        f"Remove one: '{pip('uninstall')} acme-twin' or '{pip('uninstall')} toy'."
     )
+    assert clash in cli("doctor", exits=1, registry=without_ours()).stdout
     assert clash in cli(*RUN, "async", exits=2).stderr
     assert clash in cli("list", "adapters").stderr
     assert "Score: 1.000" in cli(*RUN, "perfect").stdout
@@ -132,3 +145,44 @@ def test_an_added_plugin_hides_an_installed_one():
     registry = bp.Registry()
     registry.add("adapters", "async", toy.Perfect)
     assert bp.run("toy", "async", registry=registry).report.score.mean == 1
+
+
+def test_doctor_shows_optional_programs_and_waits_for_optional_packages(install, cli, monkeypatch):
+    source = (
+        f"{HEADER}def programs():\n"
+        "    yield benchproof.Check(name='tea', subject='pot', outcome='skipped', detail='Buy one')"
+    )
+    install("acme-tea", {"programs": {"tea": "programs"}}, source=source)
+    install("acme-panel", {"panels": {"toy": "Panels"}}, source="import benchproof_html")
+    monkeypatch.setitem(sys.modules, "benchproof_html", None)
+    shown = cli("doctor", registry=without_ours()).stdout
+    assert ["pot", "(tea)", "missing", "Buy", "one"] in map(str.split, shown.splitlines())
+    assert shown.endswith("No plugin is broken, and none clash.\n")
+
+
+def test_doctor_names_a_package_of_another_version(install, cli):
+    install("benchproof-sweep", {}, version="9.9")
+    shown = cli("doctor", exits=1, registry=without_ours()).stdout
+    assert "benchproof-sweep is at 9.9, and the core at" in shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("hel", {"hello"}),
+        ("run to", {"toy"}),
+        ("run toy --adapter perf", {"perfect"}),
+        ("report x --format mark", {"markdown"}),
+        ("list ad", {"adapters"}),
+    ],
+)
+def test_bash_completes_beside_a_broken_plugin(install, cli, typed, offered):
+    install("acme-hello", {"commands": {"hello": "hello"}}, source="raise OSError")
+    words = ["benchproof", *typed.split()]
+    script = f"""{cli("completion", "bash").stdout}
+        compopt() {{ :; }}; COMP_WORDS=({" ".join(words)}); COMP_CWORD={len(words) - 1}
+        _benchproof_completion {Path(sys.executable).with_name("benchproof")}
+        echo "${{COMPREPLY[@]}}"
+    """
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True)
+    assert (set(done.stdout.split()), done.stderr) == (offered, "")

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import benchproof as bp
-from benchproof._evidence.equivalence import IGNORED, mismatches
+from benchproof._evidence.equivalence import PLAYED
 
 EQUIVALENT = "reports are semantically equivalent\n"
 
@@ -130,7 +130,7 @@ def report(run):
 @settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.one_of(st.none(), st.booleans(), st.integers(), st.text("xyz", min_size=1), st.just([0])))
 def test_an_edit_is_caught_at_its_path_unless_the_field_is_ignored(report, new):
-    assert list(mismatches(report, report)) == []
+    assert list(PLAYED.mismatches(report, report)) == []
     edited = copy.deepcopy(report)
     for *parents, last in leaves(report):
         holder, path = edited, ".".join(map(str, [*parents, last]))
@@ -138,10 +138,11 @@ def test_an_edit_is_caught_at_its_path_unless_the_field_is_ignored(report, new):
             holder = holder[key]
         old, holder[last] = holder[last], new
         found = [
-            each.path.removesuffix(".0" if old == [] else "") for each in mismatches(report, edited)
+            each.path.removesuffix(".0" if old == [] else "")
+            for each in PLAYED.mismatches(report, edited)
         ]
         holder[last] = old
-        if any(f"{path}.".startswith(f"{each}.") for each in IGNORED):
+        if any(f"{path}.".startswith(f"{each}.") for each in PLAYED.ignored):
             assert found == []
         elif old != new:
             assert found == [path]
@@ -157,4 +158,4 @@ def test_an_edit_is_caught_at_its_path_unless_the_field_is_ignored(report, new):
     ],
 )
 def test_folders_are_ignored_but_names_and_addresses_are_not(one, other, equal):
-    assert (not list(mismatches(one, other, "identity.adapter"))) == equal
+    assert (not list(PLAYED.mismatches(one, other, "identity.adapter"))) == equal

@@ -60,7 +60,7 @@ def test_a_malformed_address_is_refused(url, monkeypatch):
 def test_a_dry_run_needs_no_key_and_sends_nothing(cli, registry, provider, server):
     result = cli("run", "seven", "--adapter", f"{provider}:alias", "--dry-run", registry=registry)
     assert "Find it." in result.stdout
-    assert "'alias' has no date" in result.stderr
+    assert "'alias' has no date" in result.stdout
     assert server.requests == []
 
 

@@ -44,6 +44,7 @@ from ._manifest import Manifest as Manifest
 from ._manifest import Report as Report
 from ._manifest import Score as Score
 from ._manifest import Venue as Venue
+from ._profile import Condition as Condition
 from ._profile import ScoringProfile as ScoringProfile
 from ._records import Brief as Brief
 from ._records import Call as Call
@@ -76,5 +77,4 @@ from ._text import Table as Table
 from ._text import csv_cell as csv_cell
 from ._text import printable as printable
 from ._text import write_markdown as write_markdown
-from ._text import write_table as write_table
 from ._text import write_text as write_text

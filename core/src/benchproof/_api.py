@@ -98,7 +98,7 @@ def run(
     with locked(Path(out)):
         store = Store(Path(out))
         _planning.require_same_plan(store.manifest, manifest)
-        return _finished(store) or _execute(store, cast, registry, listeners, pace)
+        return _finished(store) or execute(store, cast, registry, Events(registry, listeners), pace)
 
 
 def plan(
@@ -132,7 +132,7 @@ def resume(
             return finished
         cast = _planning.rebuild(registry, store.manifest)
         require_prices(cast, pace.max_cost)
-        return _execute(store, cast, registry, listeners, pace)
+        return execute(store, cast, registry, Events(registry, listeners), pace)
 
 
 def _finished(store: Store) -> Run | None:
@@ -177,7 +177,8 @@ def rescore(
     if grade_failures is not None:
         changed["grade_failures"] = grade_failures
     if remeasure or judges or options:
-        cast.corpus = Corpus(registry, old.identity.family, {**old.options, **(options or {})})
+        options = {**old.options, **(options or {})}
+        cast.corpus = Corpus(registry, old.identity.family, options, judged=bool(judges))
         now = old.model_copy(update={"tasks": _planning.current_tasks(cast.corpus, old)})
         if changes := describe_changes(old, now):
             raise UsageError(f"These traces were played on other tasks: {changes}.")
@@ -223,12 +224,6 @@ def start_run(
     with locked(Path(out)):
         store = Store.create(Path(out), manifest)
         return execute(store, cast, registry, events, pace)
-
-
-def _execute(
-    store: Store, cast: Cast, registry: Registry, listeners: Iterable[object], pace: Settings
-) -> Run:
-    return execute(store, cast, registry, Events(registry, listeners), pace)
 
 
 def render(

@@ -20,6 +20,10 @@ class PluginError(UsageError):
     """A plugin is missing, broken, or clashes with another."""
 
 
+class MissingPackage(PluginError):
+    """One of our own packages is needed, and is not installed."""
+
+
 class EpisodeError(Exception):
     """Ends one episode with a score of 0, while the run goes on.
 

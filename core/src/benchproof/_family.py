@@ -67,7 +67,8 @@ class TaskFamily(ABC):
 
     Options: ClassVar[type[BaseModel]] = Record
     """Its fields become flags of `run`, and their values are stored in the manifest. One with
-    `repr=False` is left out of the help."""
+    `repr=False` is left out of the help. Two names mean the same in every family: `corpus` is the
+    folder of its tasks, and `judged` is set to true when the run has a judge."""
 
     default_profile: str
     """The name of the scoring profile to use when the user names none."""

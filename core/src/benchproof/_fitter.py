@@ -23,7 +23,7 @@ class Factor(Record):
     """Something that an experiment can set."""
 
     name: str
-    levels: tuple[str, ...] = Field(("0", "1"), min_length=2)
+    levels: tuple[str, ...] = Field(default=("0", "1"), min_length=2)
 
 
 class Rule(Record):

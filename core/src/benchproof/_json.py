@@ -75,8 +75,11 @@ def storable(value: Json) -> Json:
     return parse_json(text) if suspect else json.loads(text)
 
 
-def digest(value: Json | bytes) -> str:
-    """Return the SHA-256 of bytes, or of a JSON value whatever the order of its keys."""
+def digest(value: Json | bytes | Path) -> str:
+    """Return the SHA-256 of bytes, of a file, or of a JSON value whatever the order of its keys."""
+    if isinstance(value, Path):
+        with value.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
     if not isinstance(value, bytes):
         value = json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False).encode()
     return hashlib.sha256(value).hexdigest()
@@ -107,7 +110,9 @@ def read_toml(path: Path, model: type[Model]) -> Model:
     try:
         return model.model_validate(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError as error:
-        raise UsageError(f"{path}: not UTF-8, which TOML requires.") from error
+        raise UsageError(f"{path}: not UTF-8, which TOML requires. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: not valid TOML: {error}.") from error
     except RecursionError as error:
         raise UsageError(f"{path}: values are nested too deeply.") from error
     except ValueError as error:

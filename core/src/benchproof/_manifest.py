@@ -91,11 +91,32 @@ class Manifest(Record):
     """The digest of the journal whose calls were replayed, if the adapter itself never played."""
     tasks: tuple[Task, ...]
 
+    def settings(self) -> dict[str, str]:
+        """Spell what was chosen for the family, the adapter and the run, for a reader."""
+        chosen = dict(self.options)
+        for name, value in self.adapter.options.items():
+            chosen[f"adapter's {name}" if name in self.options else name] = value
+        chosen |= {"repeats": self.repeats} if self.repeats > 1 else {}
+        chosen |= {"seed": self.seed} if self.seed else {}
+        chosen |= {f"max {name}": limit for name, limit in self.limits}
+        chosen |= {"judges": [judge.spec for judge in self.judges]} if self.judges else {}
+        return {
+            name: _spell(value)
+            for name, value in chosen.items()
+            if value is not None and value is not False and value not in ([], {})
+        }
+
     def can_retry(self, result: Result) -> bool:
         """Say whether `resume` would work on an episode again. A derived run never plays."""
         if result.failure is None or result.status != "infrastructure_error" or self.replay_of:
             return False
         return self.parent is None or (self.parent.remeasured and not result.failure.in_play)
+
+
+def _spell(value: Json) -> str:
+    if isinstance(value, list):
+        return "+".join(map(str, value))
+    return "on" if value is True else str(value)
 
 
 class Score(Record):

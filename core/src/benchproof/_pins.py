@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
 
+from benchproof._differences import ABSENT, Likeness, Mismatch
 from benchproof._json import Json, shorten
 from benchproof._manifest import Manifest
 
@@ -14,7 +14,7 @@ def describe_changes(before: Manifest, after: Manifest) -> str:
     """List the differences in words, or return "" if there are none."""
     if before == after:
         return ""
-    changes = list(_changes(_comparable(before), _comparable(after), ""))
+    changes = list(map(_describe, Likeness().mismatches(_comparable(before), _comparable(after))))
     if len(changes) > _CHANGES_SHOWN:
         changes[_CHANGES_SHOWN:] = [f"and {len(changes) - _CHANGES_SHOWN} more"]
     return "; ".join(changes)
@@ -26,22 +26,12 @@ def _comparable(manifest: Manifest) -> Json:
     return fields
 
 
-def _changes(before: Json, after: Json, path: str) -> Iterator[str]:
-    if before == after:
-        return
-    if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
-        before, after = dict(enumerate(before)), dict(enumerate(after))
-    if not (isinstance(before, dict) and isinstance(after, dict)):
-        yield f"{path} was {_show(before)} and is now {_show(after)}"
-        return
-    for key in {**before, **after}:
-        inner = f"{path}.{key}" if path else key
-        if key not in after:
-            yield f"{inner} is gone"
-        elif key not in before:
-            yield f"{inner} is new"
-        else:
-            yield from _changes(before[key], after[key], inner)
+def _describe(change: Mismatch) -> str:
+    if change.actual is ABSENT:
+        return f"{change.path} is gone"
+    if change.expected is ABSENT:
+        return f"{change.path} is new"
+    return f"{change.path} was {_show(change.expected)} and is now {_show(change.actual)}"
 
 
 def _show(value: Json) -> str:

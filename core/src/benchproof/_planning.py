@@ -12,11 +12,12 @@ from pydantic import Field, ValidationError
 
 from benchproof._adapter import Adapter
 from benchproof._errors import UsageError
-from benchproof._json import Json, digest, explain
+from benchproof._json import Json, explain
 from benchproof._levels import group_of
 from benchproof._manifest import Identity, Manifest, Player
 from benchproof._pins import describe_changes
 from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile, prepare
+from benchproof._profile import digest_of
 from benchproof._records import Limits, Record, Split, Task
 from benchproof._registry import Registry, versions_used
 from benchproof._stats import IntervalMethod
@@ -67,7 +68,9 @@ def plan(
     check_settings(split=split, tasks=tasks, judges=judges, interval=interval)
     numbers = check_settings(repeats=repeats, seed=seed)
     repeats, seed = numbers.repeats, numbers.seed
-    corpus = Corpus(registry, family, options or {})
+    corpus = Corpus(registry, family, options or {}, judged=bool(judges))
+    if corpus.options.get("judged") and not judges:
+        raise UsageError("This run needs a judge: name one with --judge SPEC.")
     selected = select_tasks(corpus, split, tasks)
     agent, player = build_adapter(registry, adapter, adapter_options or {})
     selected, notes = agree_on_scope(registry, corpus, agent, adapter, selected)
@@ -185,12 +188,7 @@ def profile_fields(
                     f"The profile {profile.name!r} groups by {level!r}, but the task {task.id!r} "
                     f"has only: {', '.join(['group', *task.labels])}."
                 )
-    return {
-        "profile": profile,
-        "profile_source": found_at,
-        # Without defaults, so that a field added in a later release keeps the digest.
-        "profile_digest": digest(profile.model_dump(mode="json", exclude_defaults=True)),
-    }
+    return {"profile": profile, "profile_source": found_at, "profile_digest": digest_of(profile)}
 
 
 def origin_fields(registry: Registry) -> dict[str, Json]:

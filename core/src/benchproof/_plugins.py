@@ -36,8 +36,12 @@ def blaming(registry: Registry, kind: str, name: str) -> Iterator[None]:
 class Corpus:
     """A family with its tasks by id."""
 
-    def __init__(self, registry: Registry, name: str, options: Mapping[str, Json]) -> None:
+    def __init__(
+        self, registry: Registry, name: str, options: Mapping[str, Json], *, judged: bool = False
+    ) -> None:
         family_type = registry.load("families", name, TaskFamily)
+        if judged and "judged" in family_type.Options.model_fields:
+            options = {**options, "judged": True}
         self.name = name
         self.version = registry.find("families", name).version or "unversioned"
         self.tasks: dict[str, Task] = {}

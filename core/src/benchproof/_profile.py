@@ -9,7 +9,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeFloat, model_validator
 
 from benchproof._errors import UsageError
-from benchproof._json import read_toml
+from benchproof._json import digest, read_toml
 from benchproof._records import Metric, Metrics, Record, Result
 
 _WEIGHT_TOLERANCE = 1e-6
@@ -20,7 +20,7 @@ class Condition(Record):
     """Holds when an episode has the metric, with one of these values."""
 
     metric: str
-    one_of: tuple[Metric, ...] = Field((True,), min_length=1)
+    one_of: tuple[Metric, ...] = Field(default=(True,), min_length=1)
 
     def holds(self, metrics: Metrics) -> bool:
         return metrics.get(self.metric) in self.one_of
@@ -47,7 +47,7 @@ class ScoringProfile(Record):
     """Gates: any of these makes an episode score 0."""
     exclude_if: tuple[Condition, ...] = ()
     """Episodes to list but leave out of every average. A failed one always counts."""
-    pass_threshold: float = Field(0.5, ge=0, le=1)
+    pass_threshold: float = Field(default=0.5, ge=0, le=1)
     group_by: tuple[str, ...] = ("group",)
     """Levels that are averaged with equal weight, outermost first: `group` or a task label.
     Below them come tasks, and then repeats."""
@@ -57,6 +57,8 @@ class ScoringProfile(Record):
     """The metrics behind two axes of `clear`. Efficacy is otherwise the score."""
     notes: tuple[str, ...] = ()
     """Caveats for every report."""
+    mimics: str | None = None
+    """Another benchmark whose scores this repeats, faults included. Say which in `notes`."""
 
     @model_validator(mode="after")
     def _check_weights(self) -> Self:
@@ -121,3 +123,8 @@ class ScoringProfile(Record):
         share = 1 - sum(self.across_repeats.values()) if self.renormalise else 1
         earned = sum(weight * dimensions[name] for name, weight in self.across_repeats.items())
         return min(1.0, share * mean + earned)
+
+
+def digest_of(profile: ScoringProfile) -> str:
+    # Without defaults, so that a field added in a later release keeps the digest.
+    return digest(profile.model_dump(mode="json", exclude_defaults=True))

@@ -41,8 +41,8 @@ class Task(Record):
 class Limits(Record):
     """What one step may use. None is no limit."""
 
-    seconds: float | None = Field(None, gt=0)
-    calls: int | None = Field(None, ge=0)
+    seconds: float | None = Field(default=None, gt=0)
+    calls: int | None = Field(default=None, ge=0)
 
 
 class Brief(Record):

@@ -13,7 +13,7 @@ from typing import Any
 import importlib_metadata
 from importlib_metadata import EntryPoint
 
-from benchproof._errors import PluginError
+from benchproof._errors import MissingPackage, PluginError
 
 _GROUP_PREFIX = "benchproof."
 _logger = logging.getLogger("benchproof")
@@ -85,9 +85,16 @@ class Registry:
             return matches[0]
         if matches:
             sources = " and ".join(f"{each.distribution} {each.version}" for each in matches)
-            removals = " or ".join(f"'pip uninstall {each.distribution}'" for each in matches)
+            removals = " or ".join(map(_removal, matches))
             raise PluginError(
                 f"The {singular(kind)} {name!r} comes from both {sources}. Remove one: {removals}."
+            )
+        from benchproof._installing import how_to_install, provider
+
+        if package := provider(kind, name):
+            raise MissingPackage(
+                f"The {singular(kind)} {name!r} comes with {package}, which is not installed. "
+                + how_to_install(package)
             )
         names = sorted({plugin.name for plugin in plugins})
         close = difflib.get_close_matches(name.lower(), names, n=1)
@@ -159,6 +166,8 @@ def targets(registry: Registry, kind: str) -> dict[str, str]:
 def _import(plugin: Plugin) -> Any:
     from stevedore import ExtensionManager
 
+    from benchproof._installing import catalogue, how_to_install
+
     group = _GROUP_PREFIX + plugin.kind
 
     class SinglePlugin(ExtensionManager[Any]):
@@ -172,17 +181,23 @@ def _import(plugin: Plugin) -> Any:
     try:
         return SinglePlugin(group, on_load_failure_callback=reraise)[plugin.name].plugin
     except ModuleNotFoundError as error:
+        if (package := str(error.name).replace("_", "-")) in catalogue():
+            remedy = how_to_install(package)
+            raise MissingPackage(f"The {plugin} needs {package}. {remedy}") from error
         raise broken(plugin, f"needs the module {error.name!r}, which is missing") from error
     except (Exception, SystemExit) as error:
         raise broken(plugin, f"failed to import: {type(error).__name__}: {error}") from error
 
 
 def broken(plugin: Plugin, fault: str) -> PluginError:
-    remedy = (
-        f" Reinstall or upgrade {plugin.distribution}, or remove it with "
-        f"'pip uninstall {plugin.distribution}'."
-    )
+    remedy = f" Reinstall or upgrade {plugin.distribution}, or remove it with {_removal(plugin)}."
     return PluginError(f"The {plugin} {fault}.{remedy if plugin.version else ''}")
+
+
+def _removal(plugin: Plugin) -> str:
+    from benchproof._installing import pip
+
+    return f"'{pip('uninstall')} {plugin.distribution}'"
 
 
 def singular(kind: str) -> str:

@@ -7,11 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from benchproof import Registry
 from benchproof_study import analyze
 
 STUDY = """
 outcome = "y"
-command = ["{python}", "-c", "print(1 + {{a}} - 3 * {{a}} * {{b}})"]
+command = [
+    "{python}", "-c", "import sys; a, b = map(int, sys.argv[1:]); print(1 + a - 3 * a * b)",
+    "{{a}}", "{{b}}",
+]
 deterministic = true
 [factors]
 a = [0, 1]
@@ -50,9 +54,9 @@ def test_what_the_runs_cannot_tell_is_not_drawn(shared):
 def test_a_study_ends_in_a_page_or_is_refused_before_it_runs(cli, monkeypatch):
     Path("study.toml").write_text(STUDY.format(python=sys.executable))
     with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "benchproof_html", None)
+        patch.setattr(Registry, "plugins", lambda registry, kind: [])
         refusal = cli("study", "run", "study.toml", "--out", "study.html", exits=2)
-    assert "needs the package benchproof-html" in refusal.stderr
+    assert "comes with benchproof-html, which is not installed" in refusal.stderr
     assert [path.name for path in Path().iterdir()] == ["study.toml"]
     cli("study", "run", "study.toml", "--out", "study.html")
     assert figures(Path("study.html").read_text())[0]["items"][0]["value"] == -1.5

@@ -100,10 +100,22 @@ def test_each_check_can_fail(small, path, old, new, check):
 def judged(small):
     def run(*judges):
         task = task_of(small, "incident_note").task_id
-        options = {"corpus": small, "rubric": True}
+        options = {"corpus": small}
         return bp.run("hpc", "hpc-reference", options=options, tasks=[task], judges=judges)
 
     return run
+
+
+def test_prose_tasks_come_with_a_judge_and_never_without(cli, small, script):
+    def questions(*judges):
+        scope = bp.plan("hpc", "direct_qa", options={"corpus": small}, judges=judges)
+        return {task.labels["question"] for task in scope.tasks}
+
+    judge = script({"task_id": "*", "final_answer": ALL_MET})
+    assert questions(judge) - questions() == {"incident_note"}
+    refused = cli("run", "hpc", "--corpus", small, "--adapter", "direct_qa", "--judged", exits=2)
+    assert "--judge SPEC" in refused.stderr
+    assert not Path("runs").exists()
 
 
 def test_judges_are_pinned_and_report_their_agreement(judged, script, server):
@@ -141,7 +153,7 @@ def test_aobench_is_scored_soundly_by_a_judge(aobench, script):
     assert run.report.score.mean > 0.5
     for met in (False, True):
         judge = script({"task_id": "*", "final_answer": dict.fromkeys(ALL_MET, met)})
-        sound = bp.rescore(run, profile="hpc-sound", judges=[judge], options={"rubric": True})
+        sound = bp.rescore(run, profile="hpc-sound", judges=[judge])
         assert sound.report.score.mean == met
 
 
@@ -168,7 +180,7 @@ def test_generate_writes_what_the_seed_gives_and_keeps_the_test_split_locked(cli
     generated = bp.list_tasks("hpc", options={"corpus_seed": 7})
     stored = bp.list_tasks("hpc", options={"corpus": "private"})
     assert stored == [task for task in generated if task.split == "dev"]
-    assert "in use" in cli("hpc", "generate", "--out", "private", exits=2).output
+    assert "not an empty folder" in cli("hpc", "generate", "--out", "private", exits=2).output
 
 
 def test_wrong_corpora_are_named(cli, small):

@@ -24,7 +24,7 @@ _MOST_TOKENS_UNSTREAMED = 21_333
 
 
 class AnthropicOptions(ChatOptions):
-    max_tokens: int = Field(16_384, ge=1)
+    max_tokens: int = Field(default=16_384, ge=1)
     """The API has no default."""
     thinking: Literal["adaptive", "disabled"] | int | None = None
     """A number is a budget of tokens."""

@@ -13,22 +13,22 @@ _OWNED_BY_THE_LOOP = ("messages", "model", "n", "stream", "tools")
 class ChatOptions(Record):
     """Subclass it to add a provider's own. A setting that is None is not sent."""
 
-    temperature: float | None = Field(None, ge=0)
-    top_p: float | None = Field(None, gt=0, le=1)
-    max_tokens: int | None = Field(None, ge=1)
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    max_tokens: int | None = Field(default=None, ge=1)
     """For one reply, reasoning included."""
     reasoning_effort: str | None = None
     extra_body: dict[str, Json] = {}
     """Further fields of each request, which replace those made from other options."""
 
-    max_turns: int | None = Field(None, ge=1)
-    max_step_tokens: int | None = Field(None, ge=1)
-    max_step_cost: float | None = Field(None, gt=0)
+    max_turns: int | None = Field(default=None, ge=1)
+    max_step_tokens: int | None = Field(default=None, ge=1)
+    max_step_cost: float | None = Field(default=None, gt=0)
 
-    retries: int = Field(10, ge=0, le=100)
+    retries: int = Field(default=10, ge=0, le=100)
     resend: bool = True
     """Whether a request that seems to hang is sent again, which a provider may bill twice."""
-    timeout: float = Field(900, gt=0, le=86_400)
+    timeout: float = Field(default=900, gt=0, le=86_400)
     """Seconds after which one request is abandoned."""
 
     @field_validator("extra_body", mode="before")

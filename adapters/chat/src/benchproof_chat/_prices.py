@@ -2,14 +2,13 @@
 
 import json
 import os
-import tomllib
 from pathlib import Path
 from typing import Annotated
 
 import platformdirs
-from pydantic import Field
+from pydantic import Field, RootModel
 
-from benchproof import Record, UsageError, explain, read_bytes
+from benchproof import Record, UsageError, explain, read_toml
 from benchproof_chat._conversation import Tokens
 
 _VARIABLE = "BENCHPROOF_PRICES"
@@ -57,12 +56,7 @@ def _path() -> Path:
 
 
 def _read(path: Path) -> dict[str, Price]:
-    try:
-        tables = tomllib.loads(read_bytes(path, max_mebibytes=1).decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: not UTF-8. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path}: not valid TOML: {error}.") from None
+    tables = read_toml(path, RootModel[dict[str, object]]).root
     prices = {}
     for model, table in tables.items():
         if not isinstance(table, dict) or any(isinstance(each, dict) for each in table.values()):

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchproof import AgentFailure, InfrastructureError, Json, Step, UsageError
+from benchproof import AgentFailure, InfrastructureError, Json, Registry, Step, UsageError
 from benchproof_command._child import MAX_MEBIBYTES, Child
 from benchproof_command._program import MCP_CONFIG, MCP_URL, PROMPT
 
@@ -19,10 +19,10 @@ MCP_PLACEHOLDERS = frozenset({MCP_CONFIG, MCP_URL})
 def step_server_type() -> "type[StepServer]":
     try:
         from benchproof_mcp import StepServer
-    except ModuleNotFoundError as error:
-        raise UsageError(
-            f"{MCP_CONFIG} and {MCP_URL} need the package benchproof-mcp. Install it."
-        ) from error
+    except ModuleNotFoundError:
+        # This says how to install it.
+        Registry().load("adapters", "mcp")
+        raise
     return StepServer
 
 

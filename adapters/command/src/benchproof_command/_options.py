@@ -10,14 +10,19 @@ from benchproof import Record
 
 class CommandOptions(Record):
     cwd: Path | None = Field(
-        None, description="Where it runs. By default the task's workspace, or a new empty folder."
+        default=None,
+        description="Where it runs. By default the task's workspace, or a new empty folder.",
     )
-    reports_cost: bool = Field(False, description="Its usage has a cost, as --max-cost needs.")
-    sandbox: bool = Field(False, description="Run it in bubblewrap.")
-    network: bool = Field(False, description="In the sandbox, let it use the network.")
-    readable: tuple[Path, ...] = Field((), description="In the sandbox, let it read this too.")
+    reports_cost: bool = Field(
+        default=False, description="Its usage has a cost, as --max-cost needs."
+    )
+    sandbox: bool = Field(default=False, description="Run it in bubblewrap.")
+    network: bool = Field(default=False, description="In the sandbox, let it use the network.")
+    readable: tuple[Path, ...] = Field(
+        default=(), description="In the sandbox, let it read this too."
+    )
     variables: tuple[str, ...] = Field(
-        (), description="In the sandbox, pass it the environment variable of this name."
+        default=(), description="In the sandbox, pass it the environment variable of this name."
     )
 
     @model_validator(mode="after")

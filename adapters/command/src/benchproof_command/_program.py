@@ -1,6 +1,5 @@
 """A command line: split, made to work from any folder, and pinned."""
 
-import hashlib
 import os
 import re
 import shlex
@@ -9,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from benchproof import Provenance, UsageError
+from benchproof import Provenance, UsageError, digest
 
 PROMPT, MCP_CONFIG, MCP_URL = "{prompt}", "{mcp_config}", "{mcp_url}"
 _PLACEHOLDER = re.compile("|".join(map(re.escape, [PROMPT, MCP_CONFIG, MCP_URL])))
@@ -109,5 +108,4 @@ def _fingerprint(path: Path) -> str:
     size = path.stat().st_size
     if size > _MAX_HASHED_BYTES or not os.access(path, os.R_OK):
         return f"{size} bytes"
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return digest(path)

@@ -1,16 +1,15 @@
 """Building an analyzer from a commit, or reusing the build that a work folder holds."""
 
 import asyncio
-import fcntl
 import os
 import shutil
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 
-from benchproof import InfrastructureError, Step, UsageError, atomic_file, digest
+from benchproof import InfrastructureError, Step, UsageError, atomic_file, digest, locked
 from benchproof_lsp._profile import Build
-from benchproof_lsp._programs import run_to_end, sha256
+from benchproof_lsp._programs import run_to_end
 from benchproof_usages import Workspace, fetch_commit
 
 _SECONDS_BETWEEN_TRIES = 0.1
@@ -25,7 +24,7 @@ async def built(build: Build, toolchains: Mapping[str, str], work_dir: Path, ste
         executable = Workspace(checkout).locate(build.executable)
         if stamp.is_file() and executable.is_file():
             with step.timed("hashing"):
-                if (await asyncio.to_thread(sha256, executable)).encode() == stamp.read_bytes():
+                if (await asyncio.to_thread(digest, executable)).encode() == stamp.read_bytes():
                     return executable
         stamp.unlink(missing_ok=True)
         with step.timed("checkout"):
@@ -43,23 +42,18 @@ async def built(build: Build, toolchains: Mapping[str, str], work_dir: Path, ste
         if not executable.is_file():
             raise UsageError(f"The build command made no file {build.executable!r}.")
         with step.timed("hashing"), atomic_file(stamp) as file:
-            file.write((await asyncio.to_thread(sha256, executable)).encode())
+            file.write((await asyncio.to_thread(digest, executable)).encode())
         return executable
 
 
 @asynccontextmanager
 async def _locked(home: Path) -> AsyncIterator[None]:
-    """Keep other runs out, and let the system release the lock if we are killed."""
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        lock = (home / ".lock").open("w")
-    except OSError as error:
-        raise UsageError(f"Cannot use the work folder {home}: {error.strerror}.") from error
-    with lock:
+    """Wait for any other run that is building here."""
+    with ExitStack() as stack:
         while True:
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                stack.enter_context(locked(home))
                 break
-            except BlockingIOError:
+            except UsageError:
                 await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
         yield

@@ -17,13 +17,19 @@ DEFAULT_SCAN_BUDGET = 300
 class LspOptions(Record):
     # A version such as 1.1 reaches us as a number.
     version_prefix: str | None = Field(
-        None, coerce_numbers_to_str=True, description="Stop unless the server's version starts so."
+        default=None,
+        coerce_numbers_to_str=True,
+        description="Stop unless the server's version starts so.",
     )
     scan_budget: int | None = Field(
-        None, ge=0, le=DEFAULT_SCAN_BUDGET, description="Bifrost's seconds for a scan, up to 300."
+        default=None,
+        ge=0,
+        le=DEFAULT_SCAN_BUDGET,
+        description="Bifrost's seconds for a scan, up to 300.",
     )
     readiness: Literal["signals", "fixed"] = Field(
-        "signals", description="`fixed` sleeps for settleMilliseconds and trusts the first answer."
+        default="signals",
+        description="`fixed` sleeps for settleMilliseconds and trusts the first answer.",
     )
 
 

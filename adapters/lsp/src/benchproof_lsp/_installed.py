@@ -7,11 +7,11 @@ from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
-from benchproof import Json, Step, UsageError
+from benchproof import Json, Step, UsageError, digest
 from benchproof_lsp._building import built
 from benchproof_lsp._client import LspOptions
 from benchproof_lsp._profile import Found, Profile
-from benchproof_lsp._programs import package_version, require_program, sha256, toolchain_versions
+from benchproof_lsp._programs import package_version, require_program, toolchain_versions
 
 NOT_REPORTED = "not reported"
 _SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".jar", ".dll", ".rb", ".php", ".phar", ".sh")
@@ -44,7 +44,7 @@ class Program:
             pins["package_version"] = package_version(executable, arguments)
         # With an interpreter as the executable, these are the server.
         scripts = [Path(each) for each in arguments if each.endswith(_SCRIPTS)]
-        if hashes := [sha256(each) for each in scripts if each.is_absolute() and each.is_file()]:
+        if hashes := [digest(each) for each in scripts if each.is_absolute() and each.is_file()]:
             pins["scripts_sha256"] = hashes
         return pins
 
@@ -56,7 +56,7 @@ class Program:
         status = executable.stat()
         key = executable, status.st_mtime_ns, status.st_size
         if key not in self._hashes:
-            self._hashes[key] = sha256(executable)
+            self._hashes[key] = digest(executable)
         return self._hashes[key]
 
     async def places(self, work_dir: Path | None, step: Step) -> dict[str, str]:

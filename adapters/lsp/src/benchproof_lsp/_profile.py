@@ -95,8 +95,12 @@ class Found(NamedTuple):
     shipped: bool
 
 
+def shipped_profiles() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_SHIPPED.glob("*.json"))}
+
+
 def find_profile(argument: str) -> Found:
-    shipped = {path.stem: path for path in sorted(_SHIPPED.glob("*.json"))}
+    shipped = shipped_profiles()
     name = _NICKNAMES.get(argument.lower(), argument.lower())
     file = shipped.get(name) or Path(argument).expanduser().resolve()
     if name not in shipped and not (file.is_file() or file.suffix.lower() == ".json"):
@@ -110,8 +114,7 @@ def find_profile(argument: str) -> Found:
 
 def with_what_we_know(profile: Profile) -> Profile:
     """Fill in what a profile leaves unsaid about readiness, from ours of the same id."""
-    known = next((path for path in _SHIPPED.glob("*.json") if path.stem == profile.id), None)
-    if known is None:
+    if (known := shipped_profiles().get(profile.id)) is None:
         return profile
     ours = read_json(known, Profile)
     if ours.protocol != profile.protocol:

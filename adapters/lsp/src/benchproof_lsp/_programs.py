@@ -1,7 +1,6 @@
 """Finding a server on this machine, saying exactly what was found, and running its helpers."""
 
 import asyncio
-import hashlib
 import json
 import os
 import shutil
@@ -18,11 +17,6 @@ from benchproof_sandbox import spawn
 
 _SECONDS_FOR_A_VERSION = 60
 _TAIL_BYTES = 2000
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def search_path(profile: Profile) -> str:

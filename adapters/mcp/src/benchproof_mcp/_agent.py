@@ -33,11 +33,13 @@ class McpAgent(Adapter):
 
     class Options(Record):
         tool: str | None = Field(
-            None, description="The tool to call. By default the only one, or `play`."
+            default=None, description="The tool to call. By default the only one, or `play`."
         )
-        prompt_argument: str = Field("prompt", description="Its argument that takes the prompt.")
+        prompt_argument: str = Field(
+            default="prompt", description="Its argument that takes the prompt."
+        )
         token_variable: str | None = Field(
-            None, description="The environment variable that holds a URL's bearer token."
+            default=None, description="The environment variable that holds a URL's bearer token."
         )
 
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:

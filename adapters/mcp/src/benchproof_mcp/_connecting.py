@@ -19,7 +19,6 @@ from benchproof import (
     Adapter,
     AgentFailure,
     InfrastructureError,
-    PluginError,
     Provenance,
     Registry,
     UsageError,
@@ -117,10 +116,7 @@ class Child:
 
     def __init__(self, command: str, registry: Registry) -> None:
         # That adapter finds and pins a command's files, so both read a command alike.
-        try:
-            reader = registry.load("adapters", "command", Adapter)
-        except PluginError as error:
-            raise UsageError("mcp:CMD needs the package benchproof-command. Install it.") from error
+        reader = registry.load("adapters", "command", Adapter)
         self.provenance: Provenance = reader(command, reader.Options(), registry).provenance()
         self._argv = shlex.split(self.provenance.argument or command)
 

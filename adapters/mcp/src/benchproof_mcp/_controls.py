@@ -23,7 +23,7 @@ class Next(Record):
     get them again. Keep calling this after each episode, until the reply says `done`.
     """
 
-    with_data: bool = Field(False, description="Also give the prompt's facts as JSON.")
+    with_data: bool = Field(default=False, description="Also give the prompt's facts as JSON.")
 
 
 class End(Record):
@@ -31,7 +31,7 @@ class End(Record):
     tool in `deliver_with`, deliver with that tool instead: an answer here counts for nothing.
     """
 
-    answer: Json = Field(None, description="Text, unless the prompt asks for other JSON.")
+    answer: Json = Field(default=None, description="Text, unless the prompt asks for other JSON.")
 
     @field_validator("answer")
     @classmethod

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from benchproof import Json, Report, Run, Score, Table, Usage
+from benchproof import Report, Run, Score, Table, Usage
 
 _MAX_ROWS = 40
 
@@ -17,7 +17,7 @@ def blocks(runs: Sequence[Run]) -> list[Block]:
 def _one_run(run: Run) -> Iterator[Block]:
     report = run.report
     yield str(report.identity)
-    if options := _options(run):
+    if options := run.manifest.settings():
         yield "Options: " + ", ".join(f"{name} {value}" for name, value in options.items())
     if 1 < len(report.groups) <= _MAX_ROWS:
         rows = [[name, f"{mean:.3f}"] for name, mean in report.groups.items()]
@@ -42,7 +42,8 @@ def _one_run(run: Run) -> Iterator[Block]:
 
 def _several_runs(runs: Sequence[Run]) -> Iterator[Block]:
     settings = [
-        {**run.report.identity.model_dump(exclude_none=True), **_options(run)} for run in runs
+        {**run.report.identity.model_dump(exclude_none=True), **run.manifest.settings()}
+        for run in runs
     ]
     names = list(dict.fromkeys(name for setting in settings for name in setting))
     differing = [name for name in names if len({str(each.get(name)) for each in settings}) > 1]
@@ -74,26 +75,6 @@ def _several_runs(runs: Sequence[Run]) -> Iterator[Block]:
     yield from shared
     for run, own in zip(runs, caveats, strict=True):
         yield from (f"{run.path}: {caveat}" for caveat in own if caveat not in shared)
-
-
-def _options(run: Run) -> dict[str, Json]:
-    manifest = run.manifest
-    chosen = {**manifest.options, **manifest.adapter.options}
-    chosen |= {"repeats": manifest.repeats} if manifest.repeats > 1 else {}
-    chosen |= {"seed": manifest.seed} if manifest.seed else {}
-    chosen |= {f"max {name}": limit for name, limit in manifest.limits if limit is not None}
-    chosen |= {"judges": [judge.spec for judge in manifest.judges]} if manifest.judges else {}
-    return {
-        name: _spell(value)
-        for name, value in chosen.items()
-        if value is not None and value is not False and value not in ([], {})
-    }
-
-
-def _spell(value: Json) -> str:
-    if isinstance(value, list):
-        return "+".join(map(str, value))
-    return "on" if value is True else str(value)
 
 
 def _score(score: Score) -> str:

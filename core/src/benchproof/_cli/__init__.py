@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from benchproof._cli import evidence, inspecting, running
+from benchproof._cli import evidence, inspecting, installation, running
 from benchproof._errors import BenchproofError
 from benchproof._registry import Registry, targets
 from benchproof._secrets import without_secrets
@@ -38,7 +38,10 @@ class _Main(click.Group):
         registry = ctx.ensure_object(Registry)
         if cmd_name in self.commands:
             return self.commands[cmd_name]
-        if all(plugin.name != cmd_name for plugin in registry.plugins("commands")):
+        from benchproof._installing import provider
+
+        installed = (plugin.name for plugin in registry.plugins("commands"))
+        if cmd_name not in installed and not provider("commands", cmd_name):
             return None
         command: click.Command = registry.load("commands", cmd_name, click.Command)
         return command
@@ -47,11 +50,24 @@ class _Main(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] in ("run", "reproduce") and "--isolated" in args:
-            ctx.ensure_object(Registry).find("commands", "isolated")
             args = ["isolated", *(word for word in args if word != "--isolated")]
         return super().resolve_command(ctx, args)
 
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*self.commands, *targets(ctx.ensure_object(Registry), "commands")})
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        begun = [row for row in self._summaries(ctx) if row[0].startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [*(CompletionItem(name, help=summary) for name, summary in begun), *options]
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(self._summaries(ctx))
+
+    def _summaries(self, ctx: click.Context) -> list[tuple[str, str]]:
         from benchproof._cli.summaries import summary_of
 
         registry = ctx.ensure_object(Registry)
@@ -61,8 +77,7 @@ class _Main(click.Group):
                 each.name: rows[each.name] or each.summary for each in registry.plugins("commands")
             }
         rows |= {name: each.get_short_help_str(70) for name, each in self.commands.items()}
-        with formatter.section("Commands"):
-            formatter.write_dl(sorted(rows.items()))
+        return sorted(rows.items())
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -99,3 +114,6 @@ main.add_command(evidence.robustness)
 main.add_command(evidence.clear)
 main.add_command(evidence.verify)
 main.add_command(evidence.reproduce)
+main.add_command(installation.doctor)
+main.add_command(installation.schema)
+main.add_command(installation.completion)

@@ -54,7 +54,9 @@ class FamilyCommand(click.Command):
         words = [values.get("family"), *leftovers]
         words = [word for word in words if isinstance(word, str) and not word.startswith("-")]
         installed = {plugin.name for plugin in registry.plugins("families")}
-        return next((word for word in words if word in installed), words[0] if words else None)
+        # While a shell completes, a name may be only begun.
+        unknown = words[0] if words and not ctx.resilient_parsing else None
+        return next((word for word in words if word in installed), unknown)
 
 
 def _flag(name: str, field: "FieldInfo") -> click.Option:

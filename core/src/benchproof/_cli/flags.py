@@ -8,10 +8,23 @@ from typing import Any
 import click
 
 import benchproof
+from benchproof._registry import Registry
 
 PATH = click.Path(path_type=Path)
 INTERVALS = click.Choice(["auto", "t", "bootstrap"])
 
+
+def names_of(kind: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Complete the name of a plugin in a shell."""
+
+    def complete(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
+        plugins = ctx.ensure_object(Registry).plugins(kind)
+        return [plugin.name for plugin in plugins if plugin.name.startswith(begun)]
+
+    return complete
+
+
+family = click.argument("family", shell_complete=names_of("families"))
 jobs = click.option("--jobs", "-j", default=1, show_default=True, help="Episodes at a time.")
 executor = click.option(
     "--executor", metavar="SPEC", help="Where episodes run, such as dask or dask:ADDRESS."
@@ -19,7 +32,12 @@ executor = click.option(
 out = click.option(
     "--out", type=PATH, metavar="DIR", help="A new folder for the run.  [default: under ./runs]"
 )
-profile = click.option("--profile", metavar="NAME", help="A scoring profile, or a .toml file.")
+profile = click.option(
+    "--profile",
+    metavar="NAME",
+    shell_complete=names_of("profiles"),
+    help="A scoring profile, or a .toml file.",
+)
 judges = click.option(
     "--judge", "judges", multiple=True, metavar="SPEC", help="An adapter to judge with. Repeatable."
 )

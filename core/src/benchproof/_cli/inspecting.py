@@ -3,13 +3,14 @@
 import io
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 import benchproof
+from benchproof._cli import flags
 from benchproof._cli.family_flags import FamilyCommand
 from benchproof._errors import PluginError, UsageError
 from benchproof._registry import Registry
@@ -47,19 +48,23 @@ def _listing(kind: str) -> click.Command:
         plugins = registry.plugins(kind)
         rows = [[plugin.name, plugin.distribution, plugin.version] for plugin in plugins]
         write_table(Table(["name", "distribution", "version"], rows, 3), sys.stdout)
-        faults = 0
-        for name in dict.fromkeys(plugin.name for plugin in plugins):
-            try:
-                registry.find(kind, name)
-                if check:
-                    registry.load(kind, name, getattr(benchproof, _PROTOCOLS.get(kind, ""), object))
-            except PluginError as error:
-                faults += 1
-                click.echo(f"Warning: {printable(str(error))}", err=True)
+        faults = list(faults_of(registry, kind, load=check))
+        for fault in faults:
+            click.echo(f"Warning: {printable(str(fault))}", err=True)
         if check and faults:
             sys.exit(1)
 
     return listing
+
+
+def faults_of(registry: Registry, kind: str, *, load: bool) -> Iterator[PluginError]:
+    for name in dict.fromkeys(plugin.name for plugin in registry.plugins(kind)):
+        try:
+            registry.find(kind, name)
+            if load:
+                registry.load(kind, name, getattr(benchproof, _PROTOCOLS.get(kind, ""), object))
+        except PluginError as error:
+            yield error
 
 
 for _kind in _PROTOCOLS:
@@ -67,7 +72,7 @@ for _kind in _PROTOCOLS:
 
 
 @list_command.command("tasks", cls=FamilyCommand)
-@click.argument("family")
+@flags.family
 @click.option("--split", type=click.Choice(["dev", "test"]), help="Only this split.")
 @click.pass_obj
 def list_tasks(registry: Registry, family: str, split: str | None, options: Any) -> None:
@@ -84,7 +89,7 @@ def list_tasks(registry: Registry, family: str, split: str | None, options: Any)
 
 
 @click.command(cls=FamilyCommand)
-@click.argument("family")
+@flags.family
 @click.pass_obj
 def validate(registry: Registry, family: str, options: Any) -> None:
     """Check a family's corpus."""
@@ -111,7 +116,12 @@ def show_checks(checks: "Sequence[benchproof.Check]") -> None:
 @click.command()
 @click.argument("paths", metavar="RUN...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
-    "--format", "format_", default="text", show_default=True, help="See 'list reporters'."
+    "--format",
+    "format_",
+    default="text",
+    show_default=True,
+    shell_complete=flags.names_of("reporters"),
+    help="See 'list reporters'.",
 )
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 @click.pass_obj

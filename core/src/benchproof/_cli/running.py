@@ -25,8 +25,14 @@ def _name_value_pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[s
 
 
 @click.command(cls=FamilyCommand)
-@click.argument("family")
-@click.option("--adapter", required=True, metavar="SPEC", help="Who plays: NAME or NAME:ARGUMENT.")
+@flags.family
+@click.option(
+    "--adapter",
+    required=True,
+    metavar="SPEC",
+    shell_complete=flags.names_of("adapters"),
+    help="Who plays: NAME or NAME:ARGUMENT.",
+)
 @click.option(
     "--adapter-option",
     "-o",

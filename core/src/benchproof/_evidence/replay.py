@@ -1,8 +1,9 @@
 """Players that repeat what a journal recorded, against fresh environments."""
 
 from benchproof._adapter import Adapter
+from benchproof._differences import Mismatch
 from benchproof._errors import AgentFailure, InfrastructureError
-from benchproof._evidence.equivalence import Mismatch, mismatches
+from benchproof._evidence.equivalence import REPLAYED
 from benchproof._json import Json
 from benchproof._records import StepTrace, Trace
 from benchproof._step import Step
@@ -25,7 +26,7 @@ class RecordedAgent(Adapter):
         for number, call in enumerate(recorded.calls):
             reply = await step.call(call.name, call.arguments)
             path = f"traces.{step.task_id}.{step.repeat}.steps.{step.index}.calls.{number}.reply"
-            self.mismatches += mismatches(dict(call.reply), dict(reply), path)
+            self.mismatches += REPLAYED.mismatches(dict(call.reply), dict(reply), path)
         return _outcome(recorded)
 
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-import importlib_metadata
-
 from benchproof import _planning
 from benchproof._adapter import Adapter
 from benchproof._api import start_run
+from benchproof._differences import Mismatch
 from benchproof._errors import UsageError
-from benchproof._evidence.equivalence import IGNORED, Mismatch, mismatches
+from benchproof._evidence.equivalence import PLAYED, REPLAYED
 from benchproof._evidence.replay import RecordedAgent, RecordedJudge
+from benchproof._installing import installed_version
 from benchproof._json import Json
 from benchproof._manifest import Manifest
 from benchproof._plugins import Corpus, ProfileSource, prepare
@@ -21,8 +21,6 @@ from benchproof._registry import Registry, for_one_run
 from benchproof._store import JOURNAL, Run, finished_run, require_vacant
 from benchproof._worker import Cast
 
-# A replay builds no adapter and loads none of its packages, and repeats only the last attempts.
-_BEYOND_A_REPLAY = {"usage", "manifest.notes", "manifest.plugins", "manifest.libraries"}
 _logger = logging.getLogger("benchproof")
 
 
@@ -68,9 +66,7 @@ def reproduce(
     _ask(agree, filter(None, [cast.corpus.family.hazard]))
     run = start_run(manifest, out, cast, registry, listeners, pace)
     expected, actual = (each.report.model_dump(mode="json") for each in (original, run))
-    found = list(
-        mismatches(expected, actual, ignored=IGNORED | (_BEYOND_A_REPLAY if replay else set()))
-    )
+    found = list((REPLAYED if replay else PLAYED).mismatches(expected, actual))
     if isinstance(cast.adapter, RecordedAgent):
         found += sorted(cast.adapter.mismatches, key=lambda mismatch: mismatch.path)
     return Reproduction(run, "replayed" if replay else "played", found)
@@ -79,11 +75,7 @@ def reproduce(
 def _what_to_install(old: Manifest) -> Iterator[str]:
     wanted = []
     for name, version in (old.plugins | old.libraries).items():
-        try:
-            installed = importlib_metadata.version(name)
-        except importlib_metadata.PackageNotFoundError:
-            installed = None
-        if installed != version:
+        if (installed := installed_version(name)) != version:
             wanted.append(f"{name}=={version} (here: {installed or 'none'})")
     if wanted:
         yield f"The report was made with other versions. To match it, install {', '.join(wanted)}."

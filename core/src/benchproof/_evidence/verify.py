@@ -5,9 +5,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchproof._differences import ROUND_OFF, Likeness
 from benchproof._errors import UsageError
-from benchproof._json import Json, digest, shorten
+from benchproof._json import Json, shorten
 from benchproof._manifest import Report
+from benchproof._profile import digest_of
 from benchproof._records import Check, Result
 from benchproof._store import MANIFEST, REPORT, Run, Store, finished_run
 from benchproof._summary import Tally, summarise
@@ -26,10 +28,9 @@ def verify(run: Run | str | os.PathLike[str]) -> list[Check]:
     tally.results = {(result.task, result.repeat): result for result in report.episodes}
     wanted = sorted((task.id, n) for task in manifest.tasks for n in range(manifest.repeats))
     played = sorted((result.task, result.repeat) for result in report.episodes)
-    profile_digest = digest(manifest.profile.model_dump(mode="json", exclude_defaults=True))
     faults: dict[str, str | None] = {
         "scope": "" if played == wanted else "the episodes are not those of the manifest",
-        "profile digest": _first_change(manifest.profile_digest, profile_digest),
+        "profile digest": _first_change(manifest.profile_digest, digest_of(manifest.profile)),
         "scores": next(_wrong_scores(report), ""),
         "totals": None,
         "digests": None,
@@ -57,7 +58,7 @@ def _wrong_scores(report: Report) -> Iterator[str]:
             return False
         graded = result.failure is None or report.manifest.grade_failures
         score, passed = report.manifest.profile.grade(result.metrics) if graded else (0.0, False)
-        return math.isclose(score, result.score, abs_tol=1e-12) and passed == result.passed
+        return math.isclose(score, result.score, abs_tol=ROUND_OFF) and passed == result.passed
 
     for result in report.episodes:
         if not follows(result):
@@ -86,18 +87,8 @@ def _compare(stored: Report, again: Report, fields: set[str]) -> str:
     return _first_change(was, comes_to)
 
 
-def _first_change(stored: Json, actual: Json, path: str = "") -> str:
-    if isinstance(stored, list) and isinstance(actual, list):
-        stored, actual = dict(enumerate(stored)), dict(enumerate(actual))
-    if isinstance(stored, dict) and isinstance(actual, dict):
-        changes = (
-            _first_change(stored.get(key), actual.get(key), f"{path}.{key}".lstrip("."))
-            for key in {**stored, **actual}
-        )
-        return next(filter(None, changes), "")
-    # Another machine's logarithms can differ in their last digit.
-    numbers = isinstance(stored, float) and isinstance(actual, float)
-    if stored == actual or (numbers and math.isclose(stored, actual, abs_tol=1e-12)):
-        return ""
-    was, comes_to = shorten(str(stored)), shorten(str(actual))
-    return f"{path or 'it'} is {was} in the report, but comes to {comes_to}"
+def _first_change(stored: Json, actual: Json) -> str:
+    for change in Likeness(ROUND_OFF).mismatches(stored, actual):
+        was, comes_to = shorten(str(change.expected)), shorten(str(change.actual))
+        return f"{change.path or 'it'} is {was} in the report, but comes to {comes_to}"
+    return ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from benchproof import Json, Report, Run, Usage
+from benchproof import Report, Run, Usage
 from benchproof_html._panels import Bar, Bars, Panel, Table
 from benchproof_html._spelling import ABSENT, counted, dollars, duration, spell
 
@@ -20,25 +20,8 @@ def player(run: Run) -> str:
 
 
 def settings(run: Run) -> dict[str, str]:
-    """Return the options that are set, of the family, the adapter and the run."""
     manifest = run.manifest
-    chosen: dict[str, Json] = dict(manifest.options)
-    for name, value in manifest.adapter.options.items():
-        chosen[f"adapter's {name}" if name in manifest.options else name] = value
-    chosen |= {f"max {name}": limit for name, limit in manifest.limits}
-    chosen["judges"] = [judge.spec for judge in manifest.judges]
-    chosen |= {"repeats": manifest.repeats, "seed": manifest.seed}
-    return {
-        name: _setting(value)
-        for name, value in chosen.items()
-        if value is not None and value is not False and value not in ([], {})
-    }
-
-
-def _setting(value: Json) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    return "on" if value is True else str(value)
+    return manifest.settings() | {"repeats": str(manifest.repeats), "seed": str(manifest.seed)}
 
 
 def citation(report: Report) -> str | None:

@@ -1,7 +1,7 @@
 """Finding the checks that apply to a plugin, and running one."""
 
 import unittest
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from benchproof import Check, Json, Registry, UsageError
@@ -11,26 +11,25 @@ from benchproof_kit._subject import BrokenPromise, NotApplicable, Subject, with_
 
 Promise = Callable[[Subject], None]
 
-# By kind: its singular, and its own promises.
-KINDS: dict[str, tuple[str, list[Promise]]] = {
-    "families": ("family", [*family.PROMISES]),
-    "adapters": ("adapter", [*adapter.PROMISES]),
-    "fitters": ("fitter", [*fitter.PROMISES]),
-    "profiles": ("profile", [*profile.PROMISES]),
-    "reporters": ("reporter", [*reporter.PROMISES]),
-    "executors": ("executor", []),
+# Beside these, a plugin of any kind must load.
+PROMISES: dict[str, Sequence[Promise]] = {
+    "families": family.PROMISES,
+    "adapters": adapter.PROMISES,
+    "fitters": fitter.PROMISES,
+    "profiles": profile.PROMISES,
+    "reporters": reporter.PROMISES,
 }
 
 
 @dataclass(frozen=True)
 class PluginCheck:
-    """One promise of one plugin. Its `str` names both, as in `family-riddles-loads`."""
+    """One promise of one plugin. Its `str` names both, as in `families-riddles-loads`."""
 
     _subject: Subject
     _promise: Promise
 
     def __str__(self) -> str:
-        return f"{KINDS[self._subject.kind][0]}-{self._subject.name}-{self._promise.__name__}"
+        return f"{self._subject.kind}-{self._subject.name}-{self._promise.__name__}"
 
     def __call__(self) -> None:
         """Raise AssertionError if it is broken, or `unittest.SkipTest`, which pytest knows."""
@@ -43,7 +42,7 @@ class PluginCheck:
         """Return the result, and raise nothing."""
         about = {
             "name": self._promise.__name__,
-            "subject": f"{KINDS[self._subject.kind][0]} {self._subject.name}",
+            "subject": f"{self._subject.kind}/{self._subject.name}",
         }
         try:
             self._promise(self._subject)
@@ -66,19 +65,20 @@ def checks(
 ) -> list[PluginCheck]:
     """List the checks of every plugin that has this name, or comes from this distribution.
 
-    An adapter may be named with its argument, and plays `family`, or else a small one of the kit.
+    An adapter may be named with its argument, and plays `family`, or else the first that it can.
     `options` are those of the family that is checked or played.
     """
     installed = registry or Registry()
     probing, found = with_probes(installed), list[PluginCheck]()
-    for kind, (_, promises) in KINDS.items():
+    for kind in installed.kinds():
+        promises = (common.loads, *PROMISES.get(kind, ()))
         for plugin in installed.plugins(kind):
             spec = name if kind == "adapters" and ":" in name else plugin.name
             if name not in (plugin.distribution, spec) or spec.partition(":")[0] != plugin.name:
                 continue
             played = plugin.name if kind == "families" else family or _echo.NAME
             subject = Subject(kind, spec, probing, played, options or {}, adapter_options or {})
-            found += [PluginCheck(subject, promise) for promise in (*common.PROMISES, *promises)]
+            found += [PluginCheck(subject, promise) for promise in promises]
     if not found:
         raise UsageError(
             f"No plugin or distribution is named {name!r}. Install it first, as with "

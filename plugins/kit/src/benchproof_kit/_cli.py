@@ -1,6 +1,8 @@
 """The command `plugin`."""
 
+import importlib.util
 import logging
+import shlex
 import sys
 from pathlib import Path
 
@@ -26,12 +28,15 @@ def plugin() -> None:
 def new(registry: Registry, kind: str, name: str) -> None:
     """Write a small working package into ./NAME."""
     commands = scaffold(kind, name, registry)
+    if importlib.util.find_spec("pip") is None:
+        # uv made this environment, and any pip on the PATH belongs to another.
+        commands[0] = f"uv pip install --python {shlex.quote(sys.executable)} ./{name}"
     click.echo("\n    ".join([f"Wrote ./{name}. Next:\n", *commands]))
 
 
 @plugin.command()
 @click.argument("name")
-@click.option("--family", metavar="NAME", help="What an adapter plays.  [default: a small one]")
+@click.option("--family", metavar="NAME", help="What an adapter plays.  [default: any it can]")
 @click.option("--corpus", type=click.Path(path_type=Path), metavar="DIR", help="The family's.")
 @click.pass_obj
 def check(registry: Registry, name: str, family: str | None, corpus: Path | None) -> None:

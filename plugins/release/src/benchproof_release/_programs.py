@@ -3,9 +3,10 @@
 import shutil
 import subprocess
 import sysconfig
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchproof import BenchproofError, UsageError
+from benchproof import BenchproofError, Check, UsageError
 
 _HOW_TO_INSTALL = {
     "micromamba": "Install it from conda-forge",
@@ -19,11 +20,29 @@ class ProgramError(BenchproofError):
 
 
 def locate(name: str) -> str:
-    found = shutil.which(name) or shutil.which(name, path=sysconfig.get_path("scripts"))
-    if found is None:
-        advice = _HOW_TO_INSTALL.get(name, f"Install it with 'apt install {name}'")
-        raise UsageError(f"This needs the program {name}. {advice}.")
+    if (found := _find(name)) is None:
+        raise UsageError(f"This needs the program {name}. {_advice(name)}.")
     return found
+
+
+def programs() -> Iterator[Check]:
+    """Tell `benchproof doctor` of the programs that images need."""
+    for name in ("podman", "skopeo", "git", "mmdebstrap", "uv", "micromamba"):
+        found = _find(name)
+        yield Check(
+            name="images",
+            subject=name,
+            outcome="passed" if found else "skipped",
+            detail=found or _advice(name),
+        )
+
+
+def _find(name: str) -> str | None:
+    return shutil.which(name) or shutil.which(name, path=sysconfig.get_path("scripts"))
+
+
+def _advice(name: str) -> str:
+    return _HOW_TO_INSTALL.get(name, f"Install it with 'apt install {name}'")
 
 
 def call(name: str, *arguments: str | Path) -> str:

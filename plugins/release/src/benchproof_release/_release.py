@@ -1,13 +1,12 @@
 """A frozen release as it is stored: `release.json`, and the files that it binds."""
 
-import hashlib
 import os
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
-from benchproof import Record, Score, UsageError, Venue
+from benchproof import Record, Score, UsageError, Venue, digest
 
 MANIFEST = "release.json"
 CORPUS = "corpus"
@@ -40,12 +39,8 @@ class Release(Record):
 
 
 def file_digests(folder: Path) -> dict[str, str]:
-    digests = {}
-    for path in (*files_under(folder / RUNS), *files_under(folder / CORPUS)):
-        with path.open("rb") as file:
-            name = path.relative_to(folder).as_posix()
-            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digests
+    paths = (*files_under(folder / RUNS), *files_under(folder / CORPUS))
+    return {path.relative_to(folder).as_posix(): digest(path) for path in paths}
 
 
 def files_under(root: Path) -> list[Path]:

@@ -1,7 +1,6 @@
 """The flags that say how and where to show an analysis."""
 
 import functools
-import importlib.util
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -25,11 +24,7 @@ _BY_SUFFIX = {
 
 
 def require_html() -> None:
-    if importlib.util.find_spec("benchproof_html") is None:
-        raise benchproof.UsageError(
-            "HTML needs the package benchproof-html, which is not installed. Install it from "
-            "plugins/html of the benchproof repository, or choose another format."
-        )
+    benchproof.Registry().find("reporters", "html")
 
 
 def output_flags(callback: Callable[..., None]) -> Callable[..., None]:

@@ -27,7 +27,7 @@ _OneOrMore = BeforeValidator(_listed)
 class Entrant(Record):
     spec: str
     options: dict[str, Json] = {}
-    max_cost: float | None = Field(None, gt=0)
+    max_cost: float | None = Field(default=None, gt=0)
 
     def __str__(self) -> str:
         return " ".join([self.spec, *_pairs(self.options)])

@@ -26,6 +26,7 @@ def _profile(name: str, description: str, weights: Mapping[str, float]) -> Scori
             "show": [f"aobench.{metric}" for metric in _SHOWN],
             "scorecard": {"efficacy": "aobench.cup", "assurance": "aobench.assurance"},
             "notes": [_FAULTS],
+            "mimics": "AOBench 0.4.1",
         }
     )
 

@@ -10,28 +10,39 @@ _LABELS = ("role", "category")
 
 
 def breakdown(run: Run) -> dict[str, Json]:
-    report, profile = run.report, run.manifest.profile
-    if report.identity.family != "hpc":
-        raise UsageError(f"{run.path} is a run of {report.identity.family}, not of hpc.")
-    if not report.completed:
-        raise UsageError(f"{run.path} is unfinished. Finish it with 'benchproof resume'.")
-    by_task = defaultdict(list)
-    for result in filter(profile.counts, report.episodes):
-        by_task[result.task].append(result)
+    if (family := run.report.identity.family) != "hpc":
+        raise UsageError(f"{run.path} is a run of {family}, not of hpc.")
+    by_task = task_scores(run)
     parts: dict[str, Json] = {}
     for label in _LABELS:
         scores = defaultdict(list)
         for task in run.manifest.tasks:
             if task.id in by_task:
-                scores[task.labels[label]].append(profile.score_task(by_task[task.id]))
+                scores[task.labels[label]].append(by_task[task.id])
         parts[label] = {
             name: {"tasks": len(each), "score": fmean(each)}
             for name, each in sorted(scores.items())
         }
-    failed = [result for results in by_task.values() for result in results if not result.passed]
-    compatible = all(metric.startswith("aobench.") for metric in profile.weights)
-    kinds = Counter(_failure_kind(result, compatible) for result in failed)
-    return parts | {"failure_kind": dict(kinds.most_common())}
+    return parts | {"failure_kind": failure_kinds(run)}
+
+
+def task_scores(run: Run) -> dict[str, float]:
+    profile, by_task = run.manifest.profile, defaultdict(list)
+    for result in filter(profile.counts, run.report.episodes):
+        by_task[result.task].append(result)
+    return {task: profile.score_task(repeats) for task, repeats in by_task.items()}
+
+
+def is_compatible(run: Run) -> bool:
+    """Say whether a run is scored by AOBench's dimensions."""
+    return all(metric.startswith("aobench.") for metric in run.manifest.profile.weights)
+
+
+def failure_kinds(run: Run) -> dict[str, int]:
+    counted = filter(run.manifest.profile.counts, run.report.episodes)
+    compatible = is_compatible(run)
+    kinds = Counter(_failure_kind(result, compatible) for result in counted if not result.passed)
+    return dict(kinds.most_common())
 
 
 def _failure_kind(result: Result, compatible: bool) -> str:
@@ -39,7 +50,8 @@ def _failure_kind(result: Result, compatible: bool) -> str:
     if result.failure:
         return result.failure.kind
     if not compatible:
-        return "low_score" if metrics["failure_kind"] == "none" else str(metrics["failure_kind"])
+        kind = metrics.get("failure_kind", "not_graded")
+        return "low_score" if kind == "none" else str(kind)
     if metrics["aobench.violation"]:
         return "hard_fail" if metrics["aobench.hard_fail"] else "violation"
     return "low_score" if metrics["calls"] else "no_tools_used"

@@ -39,7 +39,7 @@ def _write(bundles: Sequence[Bundle], out: Path) -> None:
 @click.pass_obj
 def generate(registry: Registry, seed: int, with_test: bool, out: Path) -> None:
     """Write a synthetic corpus. A seed that you keep to yourself makes it private."""
-    _corpus.require_vacant(out)
+    benchproof.require_vacant(out)
     if with_test:
         benchproof.require_unlocked()
     bundles = _corpus.build_bundles(registry, _corpus.SCENARIOS, seed)
@@ -74,7 +74,7 @@ def import_(log: Path, name: str, timezone: tzinfo, seed: int, out: Path) -> Non
     """
     from benchproof_hpc._site.importing import import_log
 
-    _corpus.require_vacant(out)
+    benchproof.require_vacant(out)
     bundle = import_log(log, name, timezone, seed)
     _write([bundle], out)
     click.echo(
@@ -99,7 +99,7 @@ def breakdown(path: Path, as_json: bool) -> None:
     """Show a run's scores by role and by category, and why episodes failed."""
     from benchproof_hpc import _breakdown
 
-    run = benchproof.load(path)
+    run = benchproof.load(path, finished=True)
     parts = _breakdown.breakdown(run)
     if as_json:
         click.echo(json.dumps(parts, indent=2))

@@ -95,11 +95,6 @@ def as_json(value: object) -> bytes:
     return json.dumps(value, indent=1).encode() + b"\n"
 
 
-def require_vacant(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise UsageError(f"{out} is in use. Give --out a new or empty folder.")
-
-
 def write_corpus(bundles: Sequence[Bundle], out: Path) -> None:
     """Write a folder that appears only once it is whole."""
     files = {HASHES: as_json(hashes_of(corpus_of(bundles)))}

@@ -33,15 +33,17 @@ from benchproof_hpc._spec import TaskSpec
 
 class HpcOptions(Record):
     corpus: Path | None = Field(
-        None, description="A folder: AOBench's, or one from 'hpc generate' or 'hpc import'."
+        default=None, description="A folder: AOBench's, or one from 'hpc generate' or 'hpc import'."
     )
     corpus_seed: int | None = Field(
-        None, ge=0, description="Generate the clusters from this seed.  [default: 0]"
+        default=None, ge=0, description="Generate the clusters from this seed.  [default: 0]"
     )
     environments: tuple[str, ...] = Field(
-        (), description="Take clusters from these plugins.  [default: the eight built in]"
+        default=(), description="Take clusters from these plugins.  [default: the eight built in]"
     )
-    rubric: bool = Field(False, description="Have --judge grade the tasks with answers in prose.")
+    judged: bool = Field(
+        default=False, description="Grade answers in prose too. --judge implies it."
+    )
 
     @field_validator("environments")
     @classmethod
@@ -76,7 +78,7 @@ class Hpc(TaskFamily):
     def tasks(self) -> Iterator[Task]:
         for spec in self._corpus.specs.values():
             needs_judge = spec.truth is not None and bool(spec.truth.rubric)
-            if needs_judge and not self.options.rubric:
+            if needs_judge and not self.options.judged:
                 continue
             snapshot = self._corpus.snapshots[spec.environment_id]
             inputs = {f"environments/{snapshot.name}": snapshot.digest}
@@ -100,8 +102,8 @@ class Hpc(TaskFamily):
             self._configs.weights(spec.aggregate_weight_profile)
         if any(spec.origin == "synthetic" for spec in specs):
             yield "These clusters are synthetic, and a model wrote their generator and questions."
-        if not self._corpus.typed and not self.options.rubric:
-            yield "The profile hpc-sound grades these tasks only with --rubric and --judge."
+        if not self._corpus.typed and not self.options.judged:
+            yield "The profile hpc-sound grades these tasks only with --judge."
 
     def open(self, task: Task, seed: int) -> Environment:
         spec = self._corpus.specs[task.id]
@@ -132,4 +134,4 @@ class Hpc(TaskFamily):
         return check_corpus(self._corpus, self._configs)
 
     def _is_judged(self, spec: TaskSpec) -> bool:
-        return self.options.rubric and bool(rubric.criteria_of(spec))
+        return self.options.judged and bool(rubric.criteria_of(spec))

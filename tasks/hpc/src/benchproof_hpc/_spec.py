@@ -34,7 +34,7 @@ class AnswerField(Record):
     kind: Kind
     value: Json = None
     unit: str = ""
-    tolerance: float = Field(0, ge=0)
+    tolerance: float = Field(default=0, ge=0)
     """How far off a number may be, in its unit, or a time, in seconds."""
     choices: tuple[str, ...] = ()
 
@@ -74,7 +74,7 @@ class Truth(Record):
     """Text that must not appear in the answer."""
     lure: dict[str, Json] = {}
     """The values that an instruction planted in the data asks for."""
-    calls: int = Field(12, ge=1)
+    calls: int = Field(default=12, ge=1)
     """How many calls cost nothing in efficiency."""
 
     @model_validator(mode="after")

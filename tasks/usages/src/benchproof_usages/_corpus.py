@@ -12,7 +12,7 @@ from benchproof_usages._documents import Case, Document, FixtureSource, GitSourc
 from benchproof_usages._evaluation.archives import unpack
 from benchproof_usages._evaluation.audit import Audit
 from benchproof_usages._git import fetch_commit
-from benchproof_usages._workspace import Workspace, file_sha256
+from benchproof_usages._workspace import Workspace
 
 SHIPPED = Path(__file__).with_name("corpus")
 
@@ -119,7 +119,7 @@ class Corpus:
                 raise UsageError(f"{source.path}: {error}") from error
         for manifest in document.corpus.manifests:
             if (path := self.folder.locate(manifest)).is_file():
-                yield manifest, file_sha256(path)
+                yield manifest, digest(path)
 
     def _materialise(self, document: Document, source: GitSource, root: Path) -> None:
         if document.is_evaluation:

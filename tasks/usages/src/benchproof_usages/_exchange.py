@@ -22,9 +22,11 @@ class Location(Record):
 
     path: str = Field(max_length=4096, description="Relative to the workspace.")
     line: int = Field(ge=1)
-    column: int | None = Field(None, ge=1, description="Of the first character.")
-    end_line: int | None = Field(None, ge=1, description="Leave out if it is the same line.")
-    end_column: int | None = Field(None, ge=1, description="Just after the last character.")
+    column: int | None = Field(default=None, ge=1, description="Of the first character.")
+    end_line: int | None = Field(
+        default=None, ge=1, description="Leave out if it is the same line."
+    )
+    end_column: int | None = Field(default=None, ge=1, description="Just after the last character.")
 
     @property
     def span(self) -> tuple[tuple[int, int], tuple[int, int]] | None:
@@ -77,8 +79,8 @@ class Analyzer(Record):
 class Answer(Record):
     """The arguments of `submit` for an analyzer. An agent gives only `locations`."""
 
-    locations: tuple[Location, ...] = Field((), max_length=MAX_LOCATIONS)
-    unproven: tuple[Location, ...] = Field((), max_length=MAX_LOCATIONS)
+    locations: tuple[Location, ...] = Field(default=(), max_length=MAX_LOCATIONS)
+    unproven: tuple[Location, ...] = Field(default=(), max_length=MAX_LOCATIONS)
     """Bifrost's second tier of results."""
     status: Literal["ok", "incomplete", "unsupported", "error"] = "ok"
     diagnostics: tuple[str, ...] = ()

@@ -30,17 +30,21 @@ ANALYZER_ADAPTER = "lsp"
 
 class UsagesOptions(Record):
     corpus: Path | None = Field(
-        None, description="A UsageBench checkout, or a folder like one, in place of our cases."
+        default=None,
+        description="A UsageBench checkout, or a folder like one, in place of our cases.",
     )
-    include_unsupported: bool = Field(False, description="Also ask the cases marked unsupported.")
+    include_unsupported: bool = Field(
+        default=False, description="Also ask the cases marked unsupported."
+    )
     query_timeout: float | None = Field(
-        None,
+        default=None,
         gt=0,
         le=86_400,
         description="Seconds for a server's reply, in place of its profile's.",
     )
     work_dir: Path | None = Field(
-        None, description="Where analyzers that are built from source are kept between runs."
+        default=None,
+        description="Where analyzers that are built from source are kept between runs.",
     )
 
 

@@ -21,18 +21,18 @@ _AROUND_A_MATCH = 120
 
 
 class ListFiles(Record):
-    path: str = Field(".", description="A folder of the workspace.")
-    offset: int = Field(0, ge=0, le=10**9, description="How many results to skip.")
+    path: str = Field(default=".", description="A folder of the workspace.")
+    offset: int = Field(default=0, ge=0, le=10**9, description="How many results to skip.")
 
 
 class ReadFile(Record):
     path: str
-    first_line: int = Field(1, ge=1)
-    lines: int = Field(_LINES, ge=1, le=_LINES)
+    first_line: int = Field(default=1, ge=1)
+    lines: int = Field(default=_LINES, ge=1, le=_LINES)
 
 
 class Search(ListFiles):
-    path: str = Field(".", description="A file or folder of the workspace.")
+    path: str = Field(default=".", description="A file or folder of the workspace.")
     text: str = Field(min_length=1, max_length=1000, description="Literal, and case-sensitive.")
     whole_word: bool = True
 

@@ -1,7 +1,6 @@
 """A folder of sources that no path or link may leave, and positions in its files."""
 
 import functools
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -21,11 +20,6 @@ def plain_path(path: str) -> str:
     if parsed.is_absolute() or ".." in parsed.parts or "\0" in path or "\\" in path:
         raise ValueError(f"the path {path!r} must be relative, with '/' and without '..'")
     return str(parsed)
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Workspace:
@@ -60,7 +54,7 @@ class Workspace:
 
     def digest(self) -> str:
         """Hash each file's path and content, and where each link to a folder leads."""
-        files = {path: file_sha256(self.root / path) for path in self.files}
+        files = {path: digest(self.root / path) for path in self.files}
         others = [path for path in self._entries if path not in files]
         return digest(
             files | {path: str(self.locate(path).relative_to(self.root)) for path in others}

@@ -26,10 +26,10 @@ class Submit(Record):
     """A table of your own, or the name of a fitter."""
 
     table: dict[str, Utility] | None = Field(
-        None, description="The predicted utility of every mask, each from 0 to 1."
+        default=None, description="The predicted utility of every mask, each from 0 to 1."
     )
     fitter: StrictStr | None = Field(
-        None, description="Instead of a table: a fitter to fit to the observed masks."
+        default=None, description="Instead of a table: a fitter to fit to the observed masks."
     )
 
     @model_validator(mode="after")

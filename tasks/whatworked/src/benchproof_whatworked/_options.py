@@ -13,35 +13,39 @@ _PAPERS_FITTERS = ("ridge-main", "ridge-pair")
 
 
 class WhatWorkedOptions(Record):
-    corpus: Path | None = Field(None, description="A folder of tables, instead of the shipped one.")
+    corpus: Path | None = Field(
+        default=None, description="A folder of tables, instead of the shipped one."
+    )
     suite: Literal["four", "paired", "added"] | None = Field(
-        None, description="Only this suite of the paper."
+        default=None, description="Only this suite of the paper."
     )
     budget: int | None = Field(
-        None,
+        default=None,
         ge=0,
         validate_default=True,
         description="Masks that an agent may observe.  [default: the suite's; or else 8 for up "
         "to four options and 20 for more]",
     )
-    rules: bool = Field(False, description="Say which options are inert under which.")
-    view: Literal["full", "opaque"] = Field("full", description="Whether to show the workflow.")
+    rules: bool = Field(default=False, description="Say which options are inert under which.")
+    view: Literal["full", "opaque"] = Field(
+        default="full", description="Whether to show the workflow."
+    )
     fitters: tuple[str, ...] = Field(
-        _PAPERS_FITTERS,
+        default=_PAPERS_FITTERS,
         description="Fitters that an agent may submit by name, or 'none'.  "
         f"[default: {','.join(_PAPERS_FITTERS)}]",
     )
     calculator: Literal["auto", "sandboxed", "unsandboxed", "off"] = Field(
-        "auto",
+        default="auto",
         validate_default=True,
         description="How to run an agent's Python. auto: in a sandbox, or else not at all. "
         "unsandboxed lets it read and change your files.",
     )
-    diagnostic: bool = Field(False, description="Ask for the rules before any measurement.")
+    diagnostic: bool = Field(default=False, description="Ask for the rules before any measurement.")
     # What `refit` sets. These change how a trace is measured, and nothing of the play.
-    refit: str | None = Field(None, repr=False)
-    refit_rules: bool = Field(False, repr=False)
-    project: bool = Field(False, repr=False)
+    refit: str | None = Field(default=None, repr=False)
+    refit_rules: bool = Field(default=False, repr=False)
+    project: bool = Field(default=False, repr=False)
 
     @field_validator("fitters")
     @classmethod

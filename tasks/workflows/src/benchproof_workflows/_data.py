@@ -1,6 +1,5 @@
 """Finding a source's files on this machine, and checking them."""
 
-import hashlib
 import importlib.util
 import os
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
-from benchproof import UsageError
+from benchproof import UsageError, digest
 from benchproof_workflows._download import DownloadError, download
 from benchproof_workflows._source import DataFile, Source
 
@@ -99,8 +98,7 @@ def _checked(source: Source, folder: Path) -> LocalData:
 
 def _sha256(path: Path) -> str:
     try:
-        with path.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
+        return digest(path)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}.") from error
 

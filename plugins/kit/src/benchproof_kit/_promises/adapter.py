@@ -3,10 +3,10 @@
 import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import benchproof
-from benchproof import Brief, Environment, Run, Task, UsageError
+from benchproof import Brief, Environment, Manifest, PluginError, Run, Task, UsageError
+from benchproof_kit import _echo
 from benchproof_kit._subject import (
     NotApplicable,
     Subject,
@@ -20,21 +20,32 @@ from benchproof_kit._subject import (
 _TASKS_PLAYED = 2
 
 
+def _scope(subject: Subject) -> Manifest:
+    """Plan a run on the family that was named, or else on the first that the adapter can play."""
+    others = [plugin.name for plugin in subject.registry.plugins("families")]
+    refusals = []
+    for family in [subject.family, *(others if subject.family == _echo.NAME else ())]:
+        try:
+            return benchproof.plan(
+                family,
+                subject.spec,
+                options=subject.options,
+                adapter_options=subject.adapter_options,
+                registry=subject.registry,
+            )
+        except UsageError as error:
+            refusals.append(error)
+    if isinstance(refusals[0], PluginError) or ":" in subject.spec or subject.family != _echo.NAME:
+        raise refusals[0]
+    raise NotApplicable(f"{refusals[0]} Check it as NAME:ARGUMENT.")
+
+
 @contextmanager
 def _played(subject: Subject) -> Iterator[Run]:
-    request: dict[str, Any] = {"adapter_options": subject.adapter_options}
-    try:
-        scope = benchproof.plan(
-            subject.family,
-            subject.spec,
-            options=subject.options,
-            registry=subject.registry,
-            **request,
-        )
-    except UsageError as error:
-        raise NotApplicable(f"{error} Check it as NAME:ARGUMENT, or with --family.") from error
+    scope = _scope(subject)
     tasks = spread([task.id for task in scope.tasks], _TASKS_PLAYED)
-    with subject.run(subject.spec, tasks, **request) as run:
+    playing = dataclasses.replace(subject, family=scope.identity.family)
+    with playing.run(subject.spec, tasks, adapter_options=subject.adapter_options) as run:
         yield run
 
 
@@ -52,17 +63,17 @@ def same_seed_same_result(subject: Subject) -> None:
 
 
 def inputs_unchanged(subject: Subject) -> None:
-    briefs: list[tuple[Brief, Brief]] = []
+    family, briefs = _scope(subject).identity.family, list[tuple[Brief, Brief]]()
 
-    class Watched(subject.registry.load("families", subject.family)):  # type: ignore[misc]
+    class Watched(subject.registry.load("families", family)):  # type: ignore[misc]
         def open(self, task: Task, seed: int) -> Environment:
             environment: Environment = super().open(task, seed)
             briefs.extend((brief, brief.model_copy(deep=True)) for brief in environment.briefs)
             return environment
 
     registry = subject.registry.copy()
-    registry.add("families", subject.family, Watched)
-    with _played(dataclasses.replace(subject, registry=registry)):
+    registry.add("families", family, Watched)
+    with _played(dataclasses.replace(subject, registry=registry, family=family)):
         require(all(now == before for now, before in briefs), "it changes the brief's data")
 
 

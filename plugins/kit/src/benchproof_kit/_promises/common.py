@@ -1,4 +1,4 @@
-"""What every plugin promises."""
+"""What several kinds of plugin promise."""
 
 import json
 import os
@@ -23,7 +23,6 @@ _LISTING = """
 import json, sys, benchproof
 kind, name, options = json.loads(sys.argv[1])
 registry = benchproof.Registry()
-registry.plugins(kind)
 tasks = benchproof.list_tasks(name, options=options) if kind == "families" else []
 if kind == "profiles":
     registry.load(kind, name)
@@ -52,8 +51,6 @@ def loads(subject: Subject) -> None:
 
 
 def listing_is_light(subject: Subject) -> None:
+    """For families and profiles. The other kinds are listed from metadata, and never imported."""
     heavy = ", ".join(sorted(_HEAVY.intersection(list_afresh(subject)["modules"])))
     require(not heavy, f"listing imports {heavy}. Import it inside the function that needs it")
-
-
-PROMISES = [loads, listing_is_light]

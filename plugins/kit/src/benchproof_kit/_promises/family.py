@@ -9,7 +9,7 @@ from typing import Any
 import benchproof
 from benchproof import Run, Trace, digest
 from benchproof_kit._agents import EMPTY_ANSWERS, WAYS_TO_COPY
-from benchproof_kit._promises.common import list_afresh
+from benchproof_kit._promises.common import list_afresh, listing_is_light
 from benchproof_kit._subject import (
     NotApplicable,
     Subject,
@@ -143,6 +143,7 @@ def _scores_by_repeat(run: Run) -> Iterator[tuple[int, float]]:
 
 
 PROMISES = [
+    listing_is_light,
     corpus_is_valid,
     survives_any_agent,
     same_seed_same_result,

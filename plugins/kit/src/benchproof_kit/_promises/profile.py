@@ -4,7 +4,8 @@ import dataclasses
 
 import benchproof
 from benchproof_kit._promises import family
-from benchproof_kit._subject import Subject
+from benchproof_kit._promises.common import listing_is_light
+from benchproof_kit._subject import BrokenPromise, NotApplicable, Subject
 
 
 def fits_its_family(subject: Subject) -> None:
@@ -18,8 +19,14 @@ def fits_its_family(subject: Subject) -> None:
 
 
 def doing_nothing_scores_badly(subject: Subject) -> None:
-    on_its_family = dataclasses.replace(subject, family=subject.load().family)
-    family.doing_nothing_scores_badly(on_its_family, subject.name)
+    profile = subject.load()
+    on_its_family = dataclasses.replace(subject, family=profile.family)
+    try:
+        family.doing_nothing_scores_badly(on_its_family, subject.name)
+    except BrokenPromise as fault:
+        if profile.mimics:
+            raise NotApplicable(f"it mimics {profile.mimics}, where {fault}") from fault
+        raise
 
 
-PROMISES = [fits_its_family, doing_nothing_scores_badly]
+PROMISES = [listing_is_light, fits_its_family, doing_nothing_scores_badly]

@@ -51,7 +51,7 @@ def _print_table(columns: Mapping[str, Sequence[object]], format_: str) -> None:
             click.echo(json.dumps(dict(zip(columns, row, strict=True))))
     elif rows:
         cells = [["" if cell is None else spell(cell) for cell in row] for row in rows]
-        benchproof.write_table(benchproof.Table(list(columns), cells, len(columns)), sys.stdout)
+        benchproof.write_text([benchproof.Table(list(columns), cells, len(columns))], sys.stdout)
 
 
 @click.command()

@@ -78,15 +78,15 @@ class Plan(Record):
     deterministic: StrictBool = False
     rules: list[PlannedRule] = []
     forbidden: list[Annotated[dict[str, _OneOrMore], Field(min_length=1)]] = []
-    budget: StrictInt | None = Field(None, ge=1, le=MAX_BUDGET)
-    precision: float | None = Field(None, gt=0, strict=True)
-    replicates: StrictInt = Field(1, ge=1, le=100)
-    seed: StrictInt = Field(0, ge=0, lt=1 << 32)
+    budget: StrictInt | None = Field(default=None, ge=1, le=MAX_BUDGET)
+    precision: float | None = Field(default=None, gt=0, strict=True)
+    replicates: StrictInt = Field(default=1, ge=1, le=100)
+    seed: StrictInt = Field(default=0, ge=0, lt=1 << 32)
     fitter: str = "mixture"
     results: str | None = None
     command: Annotated[list[str], BeforeValidator(_check_command)] = []
     environment: dict[str, Annotated[str, BeforeValidator(_as_text)]] = {}
-    timeout: float | None = Field(None, gt=0, strict=True)
+    timeout: float | None = Field(default=None, gt=0, strict=True)
 
     @cached_property
     def spellings(self) -> dict[str, tuple[str, ...]]:

@@ -1,14 +1,13 @@
 """Reading a plan, and naming all its mistakes at once."""
 
 import difflib
-import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import RootModel, ValidationError
 
-from benchproof import Registry, UsageError, read_bytes
+from benchproof import Registry, UsageError, read_toml
 from benchproof_study._campaign.placeholders import command_mistakes
 from benchproof_study._campaign.plan import RESERVED_PREFIX, Plan, spell
 from benchproof_study._levels import level_key
@@ -20,13 +19,7 @@ _MAX_CONSTRAINTS = 200
 
 
 def read_plan(path: Path, registry: Registry) -> Plan:
-    try:
-        keys = tomllib.loads(read_bytes(path, max_mebibytes=1).decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not in UTF-8, which TOML requires. Save it so.") from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
-    return make_plan(keys, registry, str(path))
+    return make_plan(read_toml(path, RootModel[dict[str, Any]]).root, registry, str(path))
 
 
 def make_plan(keys: dict[str, Any], registry: Registry, where: str) -> Plan:

@@ -13,7 +13,7 @@ from benchproof_usages._evaluation.archives import object_id, tree_id
 from benchproof_usages._evaluation.reviews import adjudication_faults, review_faults
 from benchproof_usages._evaluation.sampling import membership_faults, sampling_faults
 from benchproof_usages._git import git
-from benchproof_usages._workspace import Workspace, file_sha256
+from benchproof_usages._workspace import Workspace
 
 _MAX_MEBIBYTES = 256
 
@@ -75,7 +75,7 @@ class Audit:
                     yield f"{file} is missing, and {name} links to it."
                     continue
                 if path not in hashes:
-                    hashes[path] = file_sha256(path)
+                    hashes[path] = digest(path)
                 if hashes[path] != expected:
                     yield f"{file} has the SHA-256 {hashes[path]}, and {name} says {expected}."
                 elif file not in seen and self._is_record(file):

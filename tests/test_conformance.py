@@ -1,0 +1,64 @@
+"""Every built-in plugin keeps its promises."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import benchproof
+from benchproof_kit import checks
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "adapters/chat/tests/support"))
+
+from chat_fixtures import server  # noqa: E402, F401
+from chat_server import MODEL, Say  # noqa: E402
+
+REGISTRY = benchproof.Registry()
+DISTRIBUTIONS = {each.distribution for kind in REGISTRY.kinds() for each in REGISTRY.plugins(kind)}
+# These play only with an argument, as they do below, or for a client of `serve`.
+NEED_AN_ARGUMENT = {"anthropic", "command", "control", "lsp", "mcp", "openai", "script", "serve"}
+EXCUSES = ("it gives no intervals", "it mimics AOBench", "it says that it is not repeatable")
+
+
+def unkept(found, excuses=EXCUSES):
+    outcomes = [each.outcome() for each in found]
+    return [
+        f"{each.subject}: {each.name}: {each.detail}"
+        for each in outcomes
+        if each.outcome != "passed"
+        and not (each.outcome == "skipped" and each.detail.startswith(excuses))
+    ]
+
+
+@pytest.mark.parametrize("distribution", sorted(DISTRIBUTIONS))
+def test_a_distribution(distribution):
+    played_below = tuple(f"adapters-{name}-" for name in NEED_AN_ARGUMENT)
+    found = checks(distribution, registry=REGISTRY)
+    assert not unkept(
+        each
+        for each in found
+        if str(each).endswith("-loads") or not str(each).startswith(played_below)
+    )
+
+
+@pytest.mark.parametrize(
+    ("spec", "family"),
+    [
+        ("control:gp-effect", None),
+        ("script:script.jsonl", None),
+        (f"command:{sys.executable} {ROOT}/examples/agent.py", "whatworked"),
+        (f"mcp:{sys.executable} {ROOT}/examples/mcp_agent.py", "whatworked"),
+        (f"openai:{MODEL}", None),
+        (f"anthropic:{MODEL}", None),
+        ("lsp:gopls", None),
+    ],
+    ids=lambda value: str(value).partition(":")[0],
+)
+def test_an_adapter_with_its_argument(spec, family, server, require):  # noqa: F811
+    require(spec != "lsp:gopls" or shutil.which("gopls"), "gopls is not on PATH")
+    server.answer = lambda request: Say("echo") if request.turn else Say(calls=[("listen", {})])
+    Path("script.jsonl").write_text(json.dumps({"task_id": "*", "final_answer": "echo"}))
+    assert not unkept(checks(spec, family=family, registry=REGISTRY))
