@@ -1,5 +1,6 @@
 """Flags, listings and messages of the command line."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -101,3 +102,14 @@ def test_a_task_listed_twice_is_refused(toy_cli, registry):
 
     registry.add("families", "toy", Family)
     assert "lists the task 't0' twice" in toy_cli("validate", "toy", exits=2).stderr
+
+
+def test_a_reader_that_leaves_is_not_a_plugins_fault(run, spawn):
+    finished = run("perfect")
+    reading, writing = os.pipe()
+    os.close(reading)
+    process = spawn(
+        "report", finished.path, stdout=writing, env=os.environ | {"PYTHONUNBUFFERED": "1"}
+    )
+    os.close(writing)
+    assert process.communicate() == (None, "")

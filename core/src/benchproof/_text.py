@@ -41,7 +41,10 @@ def write_table(table: Table, out: TextIO) -> None:
         )
     for row in table.rows:
         drawn.add_row(*(rich.text.Text(printable(cell)) for cell in row))
-    rich.console.Console(file=out, width=None if out.isatty() else _WIDER_THAN_ANY_ROW).print(drawn)
+    console = rich.console.Console(file=out, width=None if out.isatty() else _WIDER_THAN_ANY_ROW)
+    # Left to write by itself, rich would exit the program when a pipe closes.
+    lines = console.render_lines(drawn, pad=False)
+    out.writelines("".join(part.text for part in line).rstrip() + "\n" for line in lines)
 
 
 def write_text(blocks: Iterable[str | Table], out: TextIO) -> None:

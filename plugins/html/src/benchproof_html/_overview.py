@@ -30,7 +30,16 @@ def citation(report: Report) -> str | None:
     bounds = ""
     if score.low is not None:
         bounds = f" ({score.level:.0%} interval {score.low:.3f} to {score.high:.3f})"
-    return f"{score.mean:.3f}{bounds} on {report.identity}; {report.venue.scope}"
+    # Where a corpus lies on this machine means nothing to a reader.
+    chosen = [
+        f"{key} {value}" for key, value in report.manifest.settings().items() if "/" not in value
+    ]
+    parts = [
+        f"{score.mean:.3f}{bounds} on {report.identity}",
+        ", ".join(chosen),
+        report.venue.scope,
+    ]
+    return "; ".join(filter(None, parts))
 
 
 def tiles(report: Report) -> Iterator[tuple[str, str, str]]:
@@ -106,14 +115,14 @@ def _groups(report: Report) -> Panel:
 
 def _histogram(report: Report) -> Bars:
     counts = Counter(
-        min(int(round(result.score * _BINS, 9)), _BINS - 1)
+        int(round(result.score * _BINS, 9))
         for result in report.episodes
         if report.manifest.profile.counts(result)
     )
     return Bars(
         title="Episodes by score",
-        caption="Each bar counts the scores from its label up to the next. The last includes 1.",
-        bars=[Bar(label=f"{index / _BINS:.1f}", value=counts[index]) for index in range(_BINS)],
+        caption="Each bar counts the scores from its label up to the next.",
+        bars=[Bar(label=f"{index / _BINS:g}", value=counts[index]) for index in range(_BINS + 1)],
         axis="episodes",
         upright=True,
     )
