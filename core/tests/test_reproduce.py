@@ -159,3 +159,14 @@ def test_an_edit_is_caught_at_its_path_unless_the_field_is_ignored(report, new):
 )
 def test_folders_are_ignored_but_names_and_addresses_are_not(one, other, equal):
     assert (not list(PLAYED.mismatches(one, other, "identity.adapter"))) == equal
+
+
+def test_tasks_that_an_adapter_left_out_are_no_difference(registry):
+    class Even(toy.Perfect):
+        def supports(self, family, task):
+            return task.labels["parity"] == "even"
+
+    registry.add("adapters", "even", Even)
+    again = bp.reproduce(bp.run("toy", "even", registry=registry), registry=registry)
+    assert (again.method, again.mismatches) == ("played", [])
+    assert "cannot play 3 of 6" in again.run.manifest.notes[0]

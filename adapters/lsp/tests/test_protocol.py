@@ -27,6 +27,12 @@ def test_each_document_in_the_profiles_languages_gets_one_server():
     assert {"setup", "readiness", "queries"} <= run.report.timings.keys()
 
 
+def test_a_servers_complaint_reaches_the_user_once(caplog):
+    run = play(write_corpus(CASE, CASE), fake("ailing", readinessNotification="status"))
+    assert statuses(run) == ["passed"] * 2
+    assert caplog.text.count("may answer badly. server_warning: no library\n") == 1
+
+
 def test_the_conversation_follows_the_profile():
     corpus = write_corpus(CASE, files=FILES | {"node_modules/x.py": "", "bin.py": "", ".git/x": ""})
     configuration = {"a.b": 1, "c": {"d": 2}}

@@ -25,6 +25,7 @@ from benchproof._test_split import require_unlocked, require_unlocked_for
 from benchproof._worker import Cast
 
 MAX_EPISODES = 1_000_000
+LEFT_OUT = "The adapter cannot play"
 _logger = logging.getLogger("benchproof")
 
 
@@ -148,9 +149,7 @@ def agree_on_scope(
             raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.")
     notes = prepare(registry, corpus, adapter, spec, playable)
     if left_out := len(tasks) - len(playable):
-        notes.append(
-            f"The adapter cannot play {left_out} of {len(tasks)} tasks; they are left out."
-        )
+        notes.append(f"{LEFT_OUT} {left_out} of {len(tasks)} tasks; they are left out.")
     return playable, notes
 
 

@@ -41,7 +41,7 @@ def test_the_tutorial_finds_that_scaling_and_whitening_do_the_same_job(cli, monk
 
 
 def test_the_python_loop_of_the_reference_runs():
-    [code] = blocks("study-run.md", "python")
+    [code] = blocks("study-run.md", "py")
     names = {"train": lambda depth, dropout: depth * (1 - dropout)}
     exec(code, names)
     assert len(names["study"].runs()) == 4

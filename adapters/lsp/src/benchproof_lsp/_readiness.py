@@ -1,6 +1,7 @@
 """Knowing when a server's answers can be trusted."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from urllib.parse import unquote
@@ -11,6 +12,8 @@ from benchproof_usages import Location
 
 _SHORTEST_QUIET, _LONGEST_QUIET = 1000, 3000
 _SECONDS_BETWEEN_ASKS = 0.1
+
+_logger = logging.getLogger("benchproof")
 
 
 class Readiness:
@@ -147,3 +150,5 @@ class Readiness:
     def _remark(self, diagnostic: str) -> None:
         if diagnostic not in self._client.diagnostics:
             self._client.diagnostics.append(diagnostic)
+            # The answers still count, so a faulty installation would pass for a weak server.
+            _logger.warning("%s may answer badly. %s", self._profile.name, diagnostic)

@@ -53,6 +53,8 @@ def finish():
         send(method="$/progress", params={"token": "index", "value": {"kind": "end"}})
     if behaviour == "signal":
         send(method="status", params={"quiescent": True})
+    if behaviour == "ailing":
+        send(method="status", params={"health": "warning", "message": "no library\nat all"})
 
 
 def references(number):

@@ -113,7 +113,7 @@ def _profile(registry: Registry, old: Manifest) -> ProfileSource:
 def _plan_a_run(
     registry: Registry, old: Manifest, options: dict[str, Json]
 ) -> tuple[Manifest, Cast]:
-    return _planning.plan(
+    manifest, cast = _planning.plan(
         registry,
         old.identity.family,
         old.adapter.spec,
@@ -128,6 +128,9 @@ def _plan_a_run(
         limits=old.limits,
         interval=old.interval,
     )
+    # Only the tasks that were played are asked for again, so none is left out this time.
+    left_out = [note for note in old.notes if note.startswith(_planning.LEFT_OUT)]
+    return manifest.model_copy(update={"notes": (*manifest.notes, *left_out)}), cast
 
 
 def _plan_a_replay(
