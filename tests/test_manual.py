@@ -116,22 +116,23 @@ def test_a_page_can_be_followed(page, tmp_path, request, require, monkeypatch):
             assert line in printed[number - 1]
 
 
+def named_in_help(*path):
+    return set(re.split(r"[\s,]", CliRunner().invoke(main, [*path, "--help"]).output))
+
+
 def faults_of(words):
     """Name what a command line uses that does not exist."""
     command, context = main, click.Context(main, obj=benchproof.Registry())
-    rest = [word for word in words if word != "--isolated"]
-    if "--isolated" in words:
-        rest.insert(0, "isolated")
-    path = []
+    path, rest = [], list(words)
     while isinstance(command, click.Group):
         path.append(rest.pop(0))
         if (command := command.get_command(context, path[-1])) is None:
             return [" ".join(path)]
     family = rest[:1] if isinstance(command, benchproof.FamilyCommand) else []
-    helped = CliRunner().invoke(main, [*path, *family, "--help"]).output
-    return [
-        word for word in rest if word.startswith("-") and word not in re.split(r"[\s,]", helped)
-    ]
+    known = named_in_help(*path, *family)
+    if "--isolated" in rest:
+        known |= named_in_help("isolated")
+    return [word for word in rest if word.startswith("-") and word not in known]
 
 
 @pytest.mark.parametrize("page", pages_with("shell", "py"), ids=lambda page: page.name)
@@ -139,12 +140,11 @@ def test_what_cannot_be_run_here_is_well_formed(page):
     for block in blocks_of(page):
         if block.language == "py":
             ast.parse(block.text)
-        for line in (
-            block.text.replace("\\\n", " ").splitlines() if block.language == "shell" else ()
-        ):
-            words = [word.strip("[]") for word in shlex.split(line, comments=True)]
-            if "benchproof" in words:
-                assert faults_of(words[words.index("benchproof") + 1 :]) == [], line
+        elif block.language == "shell":
+            for line in block.text.replace("\\\n", " ").splitlines():
+                words = [word.strip("[]") for word in shlex.split(line, comments=True)]
+                if "benchproof" in words:
+                    assert faults_of(words[words.index("benchproof") + 1 :]) == [], line
 
 
 def test_a_wrong_command_or_flag_would_be_seen():

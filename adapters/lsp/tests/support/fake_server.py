@@ -90,7 +90,7 @@ child = subprocess.Popen(["sleep", "600"], stdin=subprocess.DEVNULL, stdout=subp
 note({"method": "started", "pids": [os.getpid(), child.pid], "files": sorted(os.listdir())})  # noqa: PTH208
 if behaviour == "stillborn":
     sys.exit("no licence")
-if behaviour not in ("signal", "progress"):
+if behaviour not in ("signal", "progress", "ailing"):
     ready.set()
 while header := sys.stdin.buffer.readline():
     sys.stdin.buffer.readline()

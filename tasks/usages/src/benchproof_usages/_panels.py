@@ -41,7 +41,8 @@ class UsagesPanels(Panels):
     @for_run
     def languages(self, run: Run) -> Iterator[Panel]:
         language_of = {task.id: task.labels["language"] for task in run.manifest.tasks}
-        statuses, counts = defaultdict(Counter[str]), defaultdict(Counter[str])
+        statuses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for result in run.report.episodes:
             language, metrics = language_of[result.task], result.metrics
             statuses[language][str(metrics.get("case_status", "error"))] += 1
