@@ -96,6 +96,7 @@ def test_the_tasks_are_those_that_the_data_support_and_name_nobody(cli, imported
         lambda text: ("$ sacct -P\n" + text.replace(HEADER, HEADER.upper()) + text).encode(),
         lambda text: text.replace("\n", "|\n").encode(),
         lambda text: text.replace("|", ";").encode(),
+        lambda text: text.replace("biology", "Biology", 1).encode(),
         lambda text: text.replace("|", "\t").encode("utf-16"),
         lambda text: text.encode("utf-16"),
         lambda text: text.replace("2026-03-29T01:30:00", "29.03.2026 01:30").encode(),
@@ -111,6 +112,7 @@ def test_a_log_as_people_save_it(imported, save):
     [
         ("", "log"),
         (HEADER + "\n", "no jobs"),
+        ("JobID|User|State\n7.0|tom|FAILED\n", "every id has a dot"),
         ("JobID|State\n1|FAILED\n", "no column User"),
         (SACCT.partition("\n")[2], "keep its header"),
         (SACCT + "105|cut", "line 8: it has 2 fields"),
@@ -121,7 +123,7 @@ def test_a_log_as_people_save_it(imported, save):
         (SWF + "4 1 1\n", "line 7: it has 3 fields"),
         (SWF.replace("7200 16", "1e300 16"), "line 3"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_log_is_refused_and_nothing_is_written(cli, log, message):
     Path("log").write_text(log)

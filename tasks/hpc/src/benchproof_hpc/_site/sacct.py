@@ -27,6 +27,7 @@ _ADVICE = "Run sacct --allusers --parsable2 --format=JobID,User,State,... and ke
 
 def read_sacct(path: Path, text: str, zone: tzinfo) -> list[Row]:
     jobs: dict[str, Row] = {}
+    job_id = ""
     for place, cells in _lines(path, text):
         job_id, dot, _ = (cells.get("jobid") or cells.get("jobidraw") or "").partition(".")
         try:
@@ -41,6 +42,8 @@ def read_sacct(path: Path, text: str, zone: tzinfo) -> list[Row]:
                 jobs[job_id]["max_rss_mb"] = max(filter(None, peaks), default=None)
         except ValueError as error:
             raise UsageError(f"{path}, {place}: {error}.") from error
+    if job_id and not jobs:
+        raise UsageError(f"{path}: every id has a dot, as a step's has. A job's is like {job_id}.")
     return list(jobs.values())
 
 
@@ -116,7 +119,8 @@ def _job(job_id: str, cells: Mapping[str, str], zone: tzinfo) -> Row:
     return {
         "job_id": job_id,
         "user": cells["user"],
-        "account": cells.get("account") or None,
+        # Slurm ignores case in the names of accounts, though not of users.
+        "account": cells.get("account", "").casefold() or None,
         "partition": cells.get("partition") or "unknown",
         # "CANCELLED by 1234" names a user.
         "state": re.split(r"\s+by\b", cells["state"], flags=re.IGNORECASE)[0].upper().rstrip("+"),
