@@ -35,7 +35,7 @@ class Quiz(bp.TaskFamily):
     Options = Options
     default_profile = "quiz"
     metrics = ("worth", "remark")
-    unweighable = ("remark",)
+    categorical = {"remark": ()}
 
     def tasks(self):
         for number in range(self.options.size):

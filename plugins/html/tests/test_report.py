@@ -35,7 +35,7 @@ def test_the_summary_is_the_reports_own(play, render, blocks):
     page, score = render(run), run.report.score
     text = words(page)
     bounds = f"95% interval {score.low:.3f} to {score.high:.3f}"
-    assert f"Cite as 0.183 ({bounds}) on {run.report.identity}; host_specific" in text
+    assert f"Cite as 0.183 ({bounds}) on {run.report.identity}; size 6; host_specific" in text
     assert "Without the failed episodes: 0.200" in text
     assert "Cost $1.50 6,000 tokens in, 120 out" in text
     assert "gave_up agent 1 task-4" in text
@@ -153,6 +153,12 @@ def test_a_panel_that_raises_is_named_and_the_rest_are_shown(play, render, regis
     assert "TypeError: str is not a kind of panel After" in text
     assert "Of 1 runs" not in text
     assert "Of 2 runs" in words(render(play(), play(), play(family="exam")))
+
+
+def test_a_panel_that_raises_gives_one_warning(play, render, registry, caplog):
+    registry.add("panels", "quiz", Fragile)
+    render(play(), play())
+    assert caplog.text.count("'first' of quiz could not be made: KeyError: 'lost'") == 1
 
 
 def test_a_broken_plugin_is_named(play, render, registry):

@@ -1,5 +1,6 @@
 """How a family adds panels, and how the page survives one that fails."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,7 @@ Scope: TypeAlias = Literal["run", "episode", "runs"]
 _KIND = "panels"
 _MARK = "_panel_scope"
 _LONGEST_REASON = 600
+_logger = logging.getLogger("benchproof")
 
 _OfRun = TypeVar("_OfRun", bound=Callable[[Any, Run], Iterable[Panel]])
 _OfEpisode = TypeVar("_OfEpisode", bound=Callable[[Any, Run, Episode], Iterable[Panel]])
@@ -63,15 +65,26 @@ class Gap:
     reason: str
 
 
-def guarded(name: str, make: Callable[[], Iterable[Panel]]) -> Iterator[Panel | Gap]:
-    """Yield the panels that `make` does, up to any failure."""
+def guarded(
+    name: str, make: Callable[[], Iterable[Panel]], warned: set[str]
+) -> Iterator[Panel | Gap]:
+    """Yield the panels that `make` does, up to any failure, and warn once for each name."""
     try:
         for panel in make():
             if not isinstance(panel, Panel):
                 raise TypeError(f"{type(panel).__name__} is not a kind of panel")
             yield panel
     except Exception as error:
-        yield Gap(name, _reason(error))
+        yield _gap(name, error, warned)
+
+
+def _gap(name: str, error: Exception, warned: set[str]) -> Gap:
+    gap = Gap(name, _reason(error))
+    # A panel of episodes may fail a thousand times.
+    if name not in warned:
+        warned.add(name)
+        _logger.warning("%s could not be made: %s", name, gap.reason, exc_info=error)
+    return gap
 
 
 def _reason(error: Exception) -> str:
@@ -87,12 +100,13 @@ class FamilyPanels:
     def __init__(self, registry: Registry, family: str) -> None:
         self._methods: list[tuple[Scope, str, Callable[..., Iterable[Panel]]]] = []
         self._fault: Gap | None = None
+        self._warned: set[str] = set()
         if all(plugin.name != family for plugin in registry.plugins(_KIND)):
             return
         try:
             plugin = registry.load(_KIND, family, Panels)(registry)
         except Exception as error:
-            self._fault = Gap(f"The panels of {family}", _reason(error))
+            self._fault = _gap(f"The panels of {family}", error, self._warned)
             return
         members = {
             name: member
@@ -114,5 +128,5 @@ class FamilyPanels:
             panel
             for own, title, method in self._methods
             if own == scope
-            for panel in guarded(title, partial(method, *arguments))
+            for panel in guarded(title, partial(method, *arguments), self._warned)
         ]

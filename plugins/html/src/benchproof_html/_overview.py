@@ -10,7 +10,6 @@ from benchproof_html._spelling import ABSENT, counted, dollars, duration, spell
 _BINS = 10
 _MAX_GROUPS = 40
 _LABELS_NAMED = 4
-_LONGEST_EXAMPLE = 240
 
 
 def player(run: Run) -> str:
@@ -169,7 +168,7 @@ def _failures(report: Report) -> Table:
         if failure := result.failure:
             key = (failure.kind, failure.status.partition("_")[0])
             counts[key] += 1
-            examples.setdefault(key, f"{result.task}: {failure.message[:_LONGEST_EXAMPLE]}")
+            examples.setdefault(key, f"{result.task}: {failure.gist}")
     return Table(
         title="Failures by kind",
         caption="Failed episodes stay in every average.",

@@ -30,7 +30,7 @@ def write_page(
     A section with no panels is left out. One whose generator raises says so on the page.
     """
     made = {
-        heading: list(guarded(f"The rest of '{heading}'", partial(iter, panels)))
+        heading: list(guarded(f"The rest of '{heading}'", partial(iter, panels), set()))
         for heading, panels in sections.items()
     }
     filled = {heading: panels for heading, panels in made.items() if panels}
