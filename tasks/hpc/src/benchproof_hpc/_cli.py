@@ -27,9 +27,12 @@ def hpc() -> None:
 
 def _write(bundles: Sequence[Bundle], out: Path) -> None:
     _corpus.write_corpus(bundles, out)
-    tasks = sum(len(bundle.tasks) for bundle in bundles)
+    specs = [spec for bundle in bundles for spec in bundle.tasks]
+    in_prose = sum(bool(spec.truth and spec.truth.rubric) for spec in specs)
+    judged = f", of which {in_prose} are played only with --judge" if in_prose else ""
     clusters = f"{len(bundles)} clusters" if len(bundles) > 1 else "one cluster"
-    click.echo(benchproof.printable(f"Wrote {tasks} tasks on {clusters}. Use: --corpus {out}"))
+    wrote = f"Wrote {len(specs)} tasks on {clusters}{judged}."
+    click.echo(benchproof.printable(f"{wrote} Use: --corpus {out}"))
 
 
 @hpc.command()
