@@ -29,6 +29,14 @@ def missing_by(miss, *, cost=None, model=None):
     return play
 
 
+def test_a_difference_is_bounded_as_scores_are(run):
+    ahead = run(missing_by(lambda number, _: 0), tasks=["t0", "t1"])
+    behind = run(missing_by(lambda number, _: 90 * number), tasks=["t0", "t1"])
+    comparison = bp.compare(behind, ahead)
+    assert comparison.difference.cells() == ["+0.450", "-1.000 to +1.000"]
+    assert comparison.detectable is None
+
+
 def is_resolved(differences):
     found = paired_difference({"group": differences})
     return found.low is not None and (found.low > 0 or found.high < 0)

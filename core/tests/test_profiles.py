@@ -119,12 +119,30 @@ def test_dimensions_across_repeats(run, misses, renormalise, expected):
         ({"weights": {"speed": 1}}, "does not measure: speed"),
         ({"zero_if": [{"metric": "rude"}]}, "does not measure: rude"),
         ({"group_by": ["role"]}, "groups by 'role', but the task 't0' has only: group, parity"),
+        ({"weights": {"scope": 1}}, "weights scope. Only booleans"),
+        ({"weights": {"side": 1}}, "weights side. Only booleans"),
+        ({"zero_if": [{"metric": "exact", "one_of": ["false"]}]}, "without quotes"),
+        ({"exclude_if": [{"metric": "scope", "one_of": ["3"]}]}, "without quotes"),
+        ({"zero_if": [{"metric": "closeness", "one_of": [50]}]}, "It lies from 0 to 1"),
+        ({"zero_if": [{"metric": "side", "one_of": ["abvoe"]}]}, "one of: above, not above"),
+        ({"zero_if": [{"metric": "side"}]}, "whether side is true, which it never is"),
     ],
 )
 def test_a_profile_that_does_not_fit_is_refused_before_anything_runs(run, fields, cause):
     with pytest.raises(bp.UsageError, match=cause):
         run(profile=profile(**fields))
     assert list(Path().iterdir()) == []
+    stored = run("perfect")
+    with pytest.raises(bp.UsageError, match=cause):
+        bp.rescore(stored, profile=profile(**fields), out="again")
+    assert not Path("again").exists()
+
+
+@pytest.mark.parametrize(("name", "warns"), [("toy", True), ("mine", False)])
+def test_a_file_that_borrows_an_installed_name_is_pointed_out(toy_cli, name, warns):
+    Path("p.toml").write_text(TOML.replace("mine", name))
+    said = toy_cli("run", "toy", "--adapter", "async", "--profile", "p.toml").stderr
+    assert ("Give it a name of its own" in said) == warns
 
 
 @pytest.mark.parametrize(
@@ -144,6 +162,10 @@ def test_a_file_is_stored_whole_however_it_was_saved(run, content):
         (TOML.replace("0.25", "nan").encode(), "weights.closeness: Input should be a finite"),
         (TOML.replace("0.25", "0,25").encode(), "line 4"),
         (f"renormalize = true\n{TOML}".encode(), "renormalize: unknown name"),
+        (f"threshold = 0.5\n{TOML}".encode(), "Did you mean 'pass_threshold'?"),
+        (f"{TOML}renormalise = true".encode(), "renormalise is no weight: move it above"),
+        (f"{TOML}pass_threshold = 0.7".encode(), "pass_threshold is no weight"),
+        (TOML.replace("0.25", "false").encode(), "the weight of closeness must be a number"),
         (b"", "name: Field required"),
         (TOML.encode("utf-16"), "not UTF-8"),
         pytest.param(b"a = " + b"[" * 5000, "nested", id="deep"),

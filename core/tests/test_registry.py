@@ -57,6 +57,40 @@ def test_a_plugin_that_fails_before_playing_is_named(install, cli, method, error
     assert not Path("runs").exists()
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "\n\nimport json; json.loads('')",
+        "class Player(toy.Perfect):\n\n  supports = lambda *_: 1 / 0",
+    ],
+)
+def test_the_line_of_a_plugin_that_raised_is_given(install, cli, source):
+    install("acme-bad", {"adapters": {"bad": "Player"}}, source=HEADER + source)
+    assert "acme_bad.py, line 4)" in cli(*RUN, "bad", exits=2).stderr
+
+
+@pytest.mark.parametrize("debug", ["", "1"])
+@pytest.mark.parametrize(
+    ("source", "command"),
+    [
+        ("1 / 0", ["doctor"]),
+        ("class Player(toy.Perfect):\n  async def play(*_): 1 / 0", [*RUN, "bad"]),
+    ],
+)
+def test_debugging_shows_errors_that_are_survived(
+    install, cli, monkeypatch, source, command, debug
+):
+    install("acme-bad", {"adapters": {"bad": "Player"}}, source=HEADER + source)
+    monkeypatch.setenv("BENCHPROOF_DEBUG", debug)
+    registry = without_ours() if command == ["doctor"] else None
+    said = cli(*command, exits=1, registry=registry).stderr
+    assert ('acme_bad.py", line' in said) == bool(debug)
+
+
+def test_a_bare_command_is_told_where_it_goes(cli):
+    assert "as NAME:ARGUMENT" in cli(*RUN, "python agent.py", exits=2).stderr
+
+
 def test_a_clash_names_both_distributions_and_the_rest_work(install, cli):
     install("acme-twin", {"adapters": {"async": "Player"}}, version="0.2")
     clash = (

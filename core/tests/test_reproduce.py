@@ -84,6 +84,14 @@ def test_a_replay_meets_the_corpus_as_it_is_now(run, toy_cli):
     }
 
 
+@pytest.mark.parametrize("how", [[], ["--replay"]])
+def test_a_task_that_is_gone_is_laid_to_the_corpus(run, toy_cli, monkeypatch, how):
+    run("perfect", tasks=["t0"], out="r")
+    every_task = toy.Family.tasks
+    monkeypatch.setattr(toy.Family, "tasks", lambda family: every_task(family)[1:])
+    assert "its corpus has changed" in toy_cli("reproduce", "r", *how, exits=2).stderr
+
+
 def test_a_derived_run_is_replayed(run, registry):
     strict = bp.ScoringProfile(name="strict", family="toy", weights={"exact": 1})
     derived = bp.rescore(run(), profile=strict, registry=registry)

@@ -160,6 +160,7 @@ def test_a_crash_is_explained_and_played_again(agent, quiz, quiz_registry, monke
     message = only_step(run).failure.message
     assert message.startswith("The agent exited with code 1.")
     assert message.endswith("KeyError: 'PROVIDER_IS_UP'")
+    assert "stderr: ... KeyError: 'PROVIDER_IS_UP'" in bp.render(run)
     monkeypatch.setenv("PROVIDER_IS_UP", "yes")
     assert failures(bp.resume("run", registry=quiz_registry)) == OK
 

@@ -17,6 +17,7 @@ from benchproof._manifest import Manifest, Parent
 from benchproof._pins import describe_changes
 from benchproof._planning import Settings, check_settings
 from benchproof._plugins import Corpus, ProfileSource, blaming, prepare
+from benchproof._profile_fit import Measures
 from benchproof._records import Check, Limits, Split, Task
 from benchproof._registry import Registry, for_one_run
 from benchproof._reporter import Reporter
@@ -173,6 +174,7 @@ def rescore(
     registry = for_one_run(registry)
     cast = Cast(None, None, [])
     identity = old.identity
+    measures = Measures(old.metrics, old.unweighable, old.categorical)
     changed: dict[str, Json] = {"interval": interval or old.interval}
     if grade_failures is not None:
         changed["grade_failures"] = grade_failures
@@ -186,15 +188,11 @@ def rescore(
         identity = identity.model_copy(
             update={"version": cast.corpus.version, "variant": cast.corpus.family.variant}
         )
-        changed |= {"options": cast.corpus.options, "metrics": cast.corpus.metrics}
+        changed["options"], measures = cast.corpus.options, cast.corpus.measures
     if judges:
         cast.judges, changed["judges"] = _planning.build_judges(registry, judges)
     changed |= _planning.profile_fields(
-        registry,
-        profile or old.profile,
-        old.identity.family,
-        changed.get("metrics", old.metrics),
-        old.tasks,
+        registry, profile or old.profile, old.identity.family, measures, old.tasks
     )
     changed |= _planning.origin_fields(registry)
     changed["plugins"] = old.plugins | changed["plugins"]

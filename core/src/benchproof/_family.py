@@ -77,7 +77,11 @@ class TaskFamily(ABC):
     """Every name that `measure` can emit, so that a profile is checked before anything runs."""
 
     unweighable: Sequence[str] = ()
-    """Those that are labels or can lie outside 0 to 1, so that no profile weights them."""
+    """The numbers among them that can lie outside 0 to 1, so that no profile weights them."""
+
+    categorical: Mapping[str, Sequence[str]] = {}
+    """Those that are text, each with every value that it can take, or with none if they are
+    many. A profile's gate on any other value is refused."""
 
     variant: str | None = None
     """Set it when options make the score something other than the agent's own. It is cited."""

@@ -1,5 +1,6 @@
 """Strict JSON in, canonical JSON out, and validation errors in plain words."""
 
+import difflib
 import hashlib
 import json
 import math
@@ -101,7 +102,7 @@ def read_json(path: Path, model: type[Model], *, max_mebibytes: int = 16) -> Mod
     try:
         return model.model_validate(parse_json(content))
     except ValueError as error:
-        raise UsageError(f"{path}: {explain(error)}") from error
+        raise UsageError(f"{path}: {explain(error)}{_guess(error, model)}") from error
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:
@@ -116,7 +117,16 @@ def read_toml(path: Path, model: type[Model]) -> Model:
     except RecursionError as error:
         raise UsageError(f"{path}: values are nested too deeply.") from error
     except ValueError as error:
-        raise UsageError(f"{path}: {explain(error)}") from error
+        raise UsageError(f"{path}: {explain(error)}{_guess(error, model)}") from error
+
+
+def _guess(error: ValueError, model: type[BaseModel]) -> str:
+    for problem in error.errors() if isinstance(error, ValidationError) else ():
+        if problem["type"] == "extra_forbidden" and len(problem["loc"]) == 1:
+            names = [field.alias or name for name, field in model.model_fields.items()]
+            if close := difflib.get_close_matches(shorten(str(problem["loc"][0])).lower(), names):
+                return f". Did you mean {close[0]!r}?"
+    return ""
 
 
 def explain(error: ValueError) -> str:

@@ -82,6 +82,9 @@ class Manifest(Record):
     """Whether a failed episode is scored by its metrics, and not as 0."""
     metrics: tuple[str, ...]
     """The names that the family could emit."""
+    unweighable: tuple[str, ...]
+    categorical: dict[str, tuple[str, ...]]
+    """As the family declared them, so that another profile can be checked without it."""
     notes: tuple[str, ...]
     plugins: dict[str, str]
     libraries: dict[str, str]

@@ -13,11 +13,11 @@ from pydantic import Field, ValidationError
 from benchproof._adapter import Adapter
 from benchproof._errors import UsageError
 from benchproof._json import Json, explain
-from benchproof._levels import group_of
 from benchproof._manifest import Identity, Manifest, Player
 from benchproof._pins import describe_changes
 from benchproof._plugins import Corpus, ProfileSource, blaming, build_adapter, load_profile, prepare
 from benchproof._profile import digest_of
+from benchproof._profile_fit import Measures, require_fit
 from benchproof._records import Limits, Record, Split, Task
 from benchproof._registry import Registry, versions_used
 from benchproof._stats import IntervalMethod
@@ -27,6 +27,10 @@ from benchproof._worker import Cast
 MAX_EPISODES = 1_000_000
 LEFT_OUT = "The adapter cannot play"
 _logger = logging.getLogger("benchproof")
+
+
+class UnknownTask(UsageError):
+    """A task was named that the corpus does not have."""
 
 
 class Settings(Record):
@@ -79,13 +83,8 @@ def plan(
         raise UsageError(f"A run holds at most {MAX_EPISODES:,} episodes.")
     judge_adapters, pinned_judges = build_judges(registry, judges)
     scoring = profile_fields(
-        registry, profile or corpus.default_profile, family, corpus.metrics, selected
+        registry, profile or corpus.default_profile, family, corpus.measures, selected
     )
-    if unweighable := sorted(scoring["profile"].weights.keys() & corpus.family.unweighable):
-        raise UsageError(
-            f"The profile {scoring['profile'].name!r} weights {', '.join(unweighable)}. "
-            "Only booleans and numbers from 0 to 1 can be weighted."
-        )
     manifest = Manifest(
         identity=Identity(
             family=family,
@@ -103,7 +102,6 @@ def plan(
         repeats=repeats,
         limits=limits or Limits(),
         interval=interval,
-        metrics=corpus.metrics,
         notes=tuple(notes),
         tasks=tuple(selected),
         **scoring,
@@ -118,7 +116,7 @@ def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> lis
         if task_id not in corpus.tasks:
             close = difflib.get_close_matches(task_id, corpus.tasks, n=1)
             guess = f" Did you mean {close[0]!r}?" if close else ""
-            raise UsageError(
+            raise UnknownTask(
                 f"No task is named {task_id!r} under these options.{guess} "
                 f"See 'benchproof list tasks {corpus.name}'."
             )
@@ -166,28 +164,14 @@ def profile_fields(
     registry: Registry,
     source: ProfileSource,
     family: str,
-    metrics: Sequence[str],
+    measures: Measures,
     tasks: Sequence[Task],
 ) -> dict[str, Json]:
     """Load a profile, check that it fits, and return its part of a manifest."""
     profile, found_at = load_profile(registry, source)
-    if profile.family != family:
-        raise UsageError(
-            f"The profile {profile.name!r} scores the family {profile.family!r}, not {family!r}."
-        )
-    if unknown := sorted(profile.metrics.difference(metrics)):
-        raise UsageError(
-            f"The profile {profile.name!r} needs metrics that this run does not measure: "
-            f"{', '.join(unknown)}. It measures: {', '.join(metrics)}."
-        )
-    for level in profile.group_by:
-        for task in tasks:
-            if group_of(task, level) is None:
-                raise UsageError(
-                    f"The profile {profile.name!r} groups by {level!r}, but the task {task.id!r} "
-                    f"has only: {', '.join(['group', *task.labels])}."
-                )
-    return {"profile": profile, "profile_source": found_at, "profile_digest": digest_of(profile)}
+    require_fit(profile, family, measures, tasks)
+    scoring = {"profile": profile, "profile_source": found_at, "profile_digest": digest_of(profile)}
+    return scoring | measures._asdict()
 
 
 def origin_fields(registry: Registry) -> dict[str, Json]:

@@ -1,21 +1,23 @@
 """Building families, adapters and profiles from their names."""
 
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, get_origin
 
 from pydantic import BaseModel, ValidationError
 
 from benchproof._adapter import Adapter
-from benchproof._errors import BenchproofError, UsageError
+from benchproof._errors import BenchproofError, PluginError, UsageError
 from benchproof._family import TaskFamily
 from benchproof._json import Json, explain
 from benchproof._manifest import Player
 from benchproof._profile import ScoringProfile
+from benchproof._profile_fit import Measures
 from benchproof._records import Task
-from benchproof._registry import Registry, broken
+from benchproof._registry import Registry, broken, crashed
 from benchproof._secrets import redact, secrets
 
 ProfileSource = str | os.PathLike[str] | ScoringProfile
@@ -29,8 +31,7 @@ def blaming(registry: Registry, kind: str, name: str) -> Iterator[None]:
     except (BenchproofError, BrokenPipeError):
         raise
     except (Exception, SystemExit) as error:
-        fault = f"failed: {type(error).__name__}: {error}"
-        raise broken(registry.find(kind, name), fault) from error
+        raise crashed(registry.find(kind, name), "failed", error) from error
 
 
 class Corpus:
@@ -53,7 +54,11 @@ class Corpus:
                 if task.id in self.tasks:
                     raise UsageError(f"The family {name!r} lists the task {task.id!r} twice.")
                 self.tasks[task.id] = task
-            self.metrics = tuple(sorted(self.family.metrics))
+            self.measures = Measures(
+                tuple(sorted(self.family.metrics)),
+                tuple(sorted(self.family.unweighable)),
+                {name: tuple(values) for name, values in sorted(self.family.categorical.items())},
+            )
             self.default_profile = self.family.default_profile
 
 
@@ -134,8 +139,21 @@ def load_profile(registry: Registry, source: ProfileSource) -> tuple[ScoringProf
     if isinstance(source, ScoringProfile):
         return source, None
     if not isinstance(source, str) or source.lower().endswith(".toml"):
-        return ScoringProfile.from_toml(Path(source)), str(Path(source).resolve())
+        profile = ScoringProfile.from_toml(Path(source))
+        _warn_of_a_namesake(registry, profile)
+        return profile, str(Path(source).resolve())
     profile = registry.load("profiles", source, ScoringProfile)
     if not isinstance(profile, ScoringProfile):
         raise broken(registry.find("profiles", source), "is a class, not a ScoringProfile")
     return profile, source
+
+
+def _warn_of_a_namesake(registry: Registry, profile: ScoringProfile) -> None:
+    with suppress(PluginError):
+        # From a copy, so that the run does not pin a distribution that it makes no use of.
+        if registry.copy().load("profiles", profile.name) != profile:
+            logging.getLogger("benchproof").warning(
+                "The installed profile %r differs from this file, whose reports will cite the "
+                "same name. Give it a name of its own.",
+                profile.name,
+            )

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, model_validator
+from pydantic import Field, NonNegativeFloat, field_validator, model_validator
 
 from benchproof._errors import UsageError
-from benchproof._json import digest, read_toml
+from benchproof._json import Json, digest, read_toml
 from benchproof._records import Metric, Metrics, Record, Result
 
 _WEIGHT_TOLERANCE = 1e-6
@@ -59,6 +59,17 @@ class ScoringProfile(Record):
     """Caveats for every report."""
     mimics: str | None = None
     """Another benchmark whose scores this repeats, faults included. Say which in `notes`."""
+
+    @field_validator("weights", "across_repeats", mode="before")
+    @classmethod
+    def _refuse_strays(cls, weights: Json) -> Json:
+        # In TOML, a key that is typed below [weights] becomes one of them.
+        for name, weight in weights.items() if isinstance(weights, dict) else ():
+            if name in cls.model_fields:
+                raise ValueError(f"{name} is no weight: move it above the first [heading]")
+            if isinstance(weight, bool):
+                raise ValueError(f"the weight of {name} must be a number")
+        return weights
 
     @model_validator(mode="after")
     def _check_weights(self) -> Self:

@@ -5,9 +5,10 @@ from typing import Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from benchproof._json import Json
+from benchproof._json import Json, shorten
 
 FORMAT_VERSION = 1
+_GIST_CHARACTERS = 200
 
 Split: TypeAlias = Literal["dev", "test"]
 Status: TypeAlias = Literal["ok", "agent_failure", "infrastructure_error"]
@@ -106,6 +107,13 @@ class Failure(Record):
     message: str
     in_play: bool = True
     """False if the episode was played to its end, and judging or measuring failed."""
+
+    @property
+    def gist(self) -> str:
+        """The message on one short line. Of a program's output, the end says the most."""
+        first, *rest = self.message.strip().splitlines() or [""]
+        ends = (first, *rest[-1:])
+        return " ... ".join(shorten(line.strip(), _GIST_CHARACTERS) for line in ends)
 
 
 class StepTrace(Record):

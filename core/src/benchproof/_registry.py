@@ -3,6 +3,7 @@
 import difflib
 import logging
 import re
+import traceback
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -99,6 +100,8 @@ class Registry:
         names = sorted({plugin.name for plugin in plugins})
         close = difflib.get_close_matches(name.lower(), names, n=1)
         guess = f" Did you mean {close[0]!r}?" if close else ""
+        if kind == "adapters" and re.search(r"[\s./]", name):
+            guess = " A command, file or model goes after an adapter's name, as NAME:ARGUMENT."
         raise PluginError(
             f"No {singular(kind)} is named {name!r}.{guess} "
             f"Installed: {', '.join(names) or 'none'}."
@@ -186,11 +189,20 @@ def _import(plugin: Plugin) -> Any:
             raise MissingPackage(f"The {plugin} needs {package}. {remedy}") from error
         raise broken(plugin, f"needs the module {error.name!r}, which is missing") from error
     except (Exception, SystemExit) as error:
-        raise broken(plugin, f"failed to import: {type(error).__name__}: {error}") from error
+        raise crashed(plugin, "failed to import", error) from error
+
+
+def crashed(plugin: Plugin, verb: str, error: BaseException) -> PluginError:
+    """Say what a plugin raised, and the last line of its own package that it came through."""
+    package, place = re.split("[.:]", plugin.target)[0], ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package:
+            place = f" ({frame.f_code.co_filename}, line {line})"
+    return broken(plugin, f"{verb}: {type(error).__name__}: {error}{place}")
 
 
 def broken(plugin: Plugin, fault: str) -> PluginError:
-    remedy = f" Reinstall or upgrade {plugin.distribution}, or remove it with {_removal(plugin)}."
+    remedy = f" Fix, reinstall or upgrade {plugin.distribution}, or run {_removal(plugin)}."
     return PluginError(f"The {plugin} {fault}.{remedy if plugin.version else ''}")
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from benchproof._adapter import Adapter
+from benchproof._debugging import show_traceback
 from benchproof._errors import AgentFailure, BenchproofError, EpisodeError, InfrastructureError
 from benchproof._family import Environment
 from benchproof._json import MEBIBYTE, Json, encode, explain, parse_json, shorten, storable
@@ -291,6 +292,8 @@ def as_failure(error: Exception, kind: str) -> Failure:
     message = f"{type(error).__name__}: {error}"
     if isinstance(error, EpisodeError):
         kind, message = error.kind, error.message
+    else:
+        show_traceback(error)
     message = redact(message, secrets())
     return Failure(
         status="agent_failure" if isinstance(error, AgentFailure) else "infrastructure_error",

@@ -31,6 +31,8 @@ class Family(bp.TaskFamily):
 
     default_profile = "toy"
     metrics = ("closeness", "exact", "side", "liked", "scope")
+    unweighable = ("scope",)
+    categorical = {"side": ("above", "not above")}
 
     def tasks(self):
         size = self.options.size

@@ -115,6 +115,10 @@ def invalid(self):
     return [bp.Check(name="ripe", subject="one", outcome="failed")]
 
 
+def also_measuring(value, **declared):
+    return variant(Family, metrics=("correct", "x"), measure=lambda *_: {"x": value}, **declared)
+
+
 BROKEN = [
     ("families", "loads", bp.TaskFamily),
     ("families", "corpus_is_valid", variant(Family, validate=invalid)),
@@ -129,6 +133,9 @@ BROKEN = [
         variant(Family, listen=lambda self, task: bp.Reply(data=next(TICKS))),
     ),
     ("families", "same_seed_same_result", variant(Family, text=remembering)),
+    ("families", "metrics_are_as_declared", also_measuring("ripe")),
+    ("families", "metrics_are_as_declared", also_measuring(2)),
+    ("families", "metrics_are_as_declared", also_measuring("ripe", categorical={"x": ["raw"]})),
     ("families", "inputs_unchanged", variant(Family, measure=scribbling)),
     ("families", "hashes_follow_content", variant(Family, digest=lambda self, name: "v1")),
     ("families", "hashes_follow_content", variant(Family, digest=lambda self, id: bp.digest(id))),
@@ -248,3 +255,17 @@ def test_under_pytest_a_check_raises_or_skips():
         check_named("fitters", "same_seed_same_result", fitter(predict=lambda *_: next(TICKS)))()
     with pytest.raises(unittest.SkipTest, match="no intervals"):
         check_named("fitters", "intervals_are_ordered", fitter(interval=lambda *_: None))()
+
+
+def test_a_plugin_that_does_not_load_fails_once():
+    found = checks("subject", registry=registry_with("families", bp.TaskFamily))
+    outcomes = [each.outcome().outcome for each in found]
+    assert outcomes == ["failed", *["skipped"] * len(PROMISES["families"])]
+
+
+@pytest.mark.parametrize(("metric", "exits"), [("solved", 0), ("governance", 1)])
+def test_a_profile_is_checked_as_a_file(cli, tmp_path, metric, exits):
+    file = tmp_path / "mine.toml"
+    file.write_text(f'name = "mine"\nfamily = "hpc"\nweights = {{ {metric} = 1 }}')
+    shown = cli("plugin", "check", file, exits=exits).stdout
+    assert ("with no work, scores 1.00" in shown) == bool(exits)

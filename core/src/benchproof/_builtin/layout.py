@@ -26,6 +26,7 @@ def _one_run(run: Run) -> Iterator[Block]:
         yield Table(["metric", "value"], [[name, _metric(report, name)] for name in shown])
     if failures := _failures(report):
         yield Table(["failure", "for example", "episodes"], failures, first_number=2)
+        yield f"For whole messages: 'benchproof report {run.path} --format html --out FILE'."
     if report.score:
         yield f"Score: {_score(report.score)}"
     if report.valid_only:
@@ -102,7 +103,8 @@ def _failures(report: Report) -> list[list[str]]:
         if failure := result.failure:
             kind = f"{failure.status}: {failure.kind}"
             counts[kind] += 1
-            examples.setdefault(kind, f"{result.task}: {failure.message[:200]}")
+            if kind not in examples:
+                examples[kind] = f"{result.task}: {failure.gist}"
     return [[kind, examples[kind], str(count)] for kind, count in counts.most_common(_MAX_ROWS)]
 
 
@@ -147,6 +149,7 @@ def _caveats(run: Run) -> Iterator[str]:
         fate = "remain" if manifest.grade_failures else "count as 0"
         final = manifest.replay_of or report.venue.isolation
         advice = "" if final else f" Retry them with 'benchproof resume {retry.path}'."
+        advice += " A changed agent needs a new run." if advice and parent is None else ""
         yield f"{errors} infrastructure errors {fate}.{advice}"
     if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
         yield "Failed episodes are scored by their metrics here, and not as 0."

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from benchproof._cli import evidence, inspecting, installation, running
+from benchproof._debugging import show_traceback
 from benchproof._errors import BenchproofError
 from benchproof._registry import Registry, targets
 from benchproof._secrets import without_secrets
@@ -20,6 +21,8 @@ _INTERRUPTED = 130
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         click.echo(f"Warning: {printable(without_secrets(record.getMessage()))}", err=True)
+        if record.exc_info and record.exc_info[1]:
+            show_traceback(record.exc_info[1])
 
 
 class _Main(click.Group):

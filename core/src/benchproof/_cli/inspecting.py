@@ -12,6 +12,7 @@ import click
 import benchproof
 from benchproof._cli import flags
 from benchproof._cli.family_flags import FamilyCommand
+from benchproof._debugging import show_traceback
 from benchproof._errors import PluginError, UsageError
 from benchproof._registry import Registry
 from benchproof._text import Table, printable, write_table
@@ -64,6 +65,7 @@ def faults_of(registry: Registry, kind: str, *, load: bool) -> Iterator[PluginEr
             if load:
                 registry.load(kind, name, getattr(benchproof, _PROTOCOLS.get(kind, ""), object))
         except PluginError as error:
+            show_traceback(error)
             yield error
 
 

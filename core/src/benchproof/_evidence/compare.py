@@ -58,7 +58,8 @@ class Comparison(Record):
     resolved: bool
     """Whether the 95% interval of the difference leaves out 0."""
     detectable: float | None
-    """If unresolved: the smallest difference that would have been resolved, at this spread."""
+    """If unresolved: the smallest difference that would have been resolved, at this spread.
+    None if there is no such difference."""
     moved: tuple[Move, ...]
     """The tasks whose scores changed most."""
 
@@ -92,11 +93,18 @@ def compare(a: Run | str | os.PathLike[str], b: Run | str | os.PathLike[str]) ->
         tasks=len(shared),
         difference=difference,
         resolved=resolved,
-        detectable=None
-        if resolved or low is None or high is None or not moves
-        else (high - low) / 2,
+        detectable=None if resolved or not moves else _margin(difference),
         moved=sorted(moves, key=lambda move: -abs(changes[move.task]))[:_MOVES_KEPT],
     )
+
+
+def _margin(difference: Difference) -> float | None:
+    """Return the interval's reach from its mean, if any difference could be greater."""
+    mean, low, high = difference.mean, difference.low, difference.high
+    if low is None or high is None:
+        return None
+    margin = max(mean - low, high - mean)
+    return margin if margin < 1 else None
 
 
 def paired_difference(by_level: Mapping[str, Sequence[float]]) -> Difference:
@@ -111,7 +119,9 @@ def paired_difference(by_level: Mapping[str, Sequence[float]]) -> Difference:
             deviation = statistics.stdev(values) / math.sqrt(count)
             margin = t_quantile((1 + LEVEL) / 2, count - 1) * deviation
             basis = f"Student's t over the differences of {sample}"
-            return Difference(mean=mean, low=mean - margin, high=mean + margin, basis=basis)
+            # Scores lie from 0 to 1, so no two differ by more.
+            low, high = max(-1.0, mean - margin), min(1.0, mean + margin)
+            return Difference(mean=mean, low=low, high=high, basis=basis)
         # Passes and failures often differ equally by chance, where t would claim certainty.
         if abs(mean) <= _ROUND_OFF or 2 * 0.5**count <= 1 - LEVEL:
             basis = f"the same difference in all {sample}"

@@ -5,11 +5,11 @@ import re
 from benchproof._differences import ROUND_OFF, Likeness
 from benchproof._json import Json
 
-# Clocks, places, and the digests of files that hold either.
+# Clocks, places, the digests of files that hold either, and what only checks a profile.
 _CIRCUMSTANCES = {
     *("timings", "test_split_runs", "manifest_digest", "journal_digest"),
     *("manifest.id", "manifest.created", "manifest.options.corpus", "manifest.profile_source"),
-    *("manifest.parent", "manifest.replay_of"),
+    *("manifest.parent", "manifest.replay_of", "manifest.unweighable", "manifest.categorical"),
     *("venue.isolation", "venue.image.id", "venue.image.digest", "venue.image.origin"),
 }
 # A replay builds no adapter and loads none of its packages, and repeats only the last attempts.

@@ -57,11 +57,15 @@ def reproduce(
     options = {**old.options, **(options or {})}
     players = _players(registry, old) if not replay and not (old.parent or old.replay_of) else []
     replay = not players or not all(player.repeatable for player in players)
-    if replay:
-        manifest, cast = _plan_a_replay(registry, original, options)
-    else:
-        _ask(agree, _needing_agreement(old, players))
-        manifest, cast = _plan_a_run(registry, old, options)
+    try:
+        if replay:
+            manifest, cast = _plan_a_replay(registry, original, options)
+        else:
+            _ask(agree, _needing_agreement(old, players))
+            manifest, cast = _plan_a_run(registry, old, options)
+    except _planning.UnknownTask as error:
+        error.add_note("The report has that task, so the family or its corpus has changed since.")
+        raise
     assert cast.corpus is not None
     _ask(agree, filter(None, [cast.corpus.family.hazard]))
     run = start_run(manifest, out, cast, registry, listeners, pace)
@@ -146,7 +150,7 @@ def _plan_a_replay(
     tasks = _planning.select_tasks(corpus, old.identity.split, [task.id for task in old.tasks])
     prepare(registry, corpus, None, old.adapter.spec, tasks)
     scoring = _planning.profile_fields(
-        registry, _profile(registry, old), corpus.name, corpus.metrics, tasks
+        registry, _profile(registry, old), corpus.name, corpus.measures, tasks
     )
     identity = {
         "version": corpus.version,
@@ -158,7 +162,6 @@ def _plan_a_replay(
     now = {
         "identity": old.identity.model_copy(update=identity),
         "options": corpus.options,
-        "metrics": corpus.metrics,
         "tasks": tuple(tasks),
         "parent": None,
         "replay_of": original.report.journal_digest,

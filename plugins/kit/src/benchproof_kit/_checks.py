@@ -3,13 +3,16 @@
 import unittest
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from benchproof import Check, Json, Registry, UsageError
+from benchproof import Check, Json, Registry, ScoringProfile, UsageError
 from benchproof_kit import _echo
 from benchproof_kit._promises import adapter, common, family, fitter, profile, reporter
 from benchproof_kit._subject import BrokenPromise, NotApplicable, Subject, with_probes
 
 Promise = Callable[[Subject], None]
+
+DOES_NOT_LOAD = "it does not load"
 
 # Beside these, a plugin of any kind must load.
 PROMISES: dict[str, Sequence[Promise]] = {
@@ -34,7 +37,7 @@ class PluginCheck:
     def __call__(self) -> None:
         """Raise AssertionError if it is broken, or `unittest.SkipTest`, which pytest knows."""
         try:
-            self._promise(self._subject)
+            self._check()
         except NotApplicable as reason:
             raise unittest.SkipTest(str(reason)) from None
 
@@ -45,7 +48,7 @@ class PluginCheck:
             "subject": f"{self._subject.kind}/{self._subject.name}",
         }
         try:
-            self._promise(self._subject)
+            self._check()
         except NotApplicable as reason:
             return Check(**about, outcome="skipped", detail=str(reason))
         except (BrokenPromise, UsageError) as fault:
@@ -53,6 +56,14 @@ class PluginCheck:
         except Exception as error:
             return Check(**about, outcome="failed", detail=f"{type(error).__name__}: {error}")
         return Check(**about, outcome="passed")
+
+    def _check(self) -> None:
+        if self._promise is not common.loads:
+            try:
+                common.loads(self._subject)
+            except UsageError:
+                raise NotApplicable(DOES_NOT_LOAD) from None
+        self._promise(self._subject)
 
 
 def checks(
@@ -66,9 +77,14 @@ def checks(
     """List the checks of every plugin that has this name, or comes from this distribution.
 
     An adapter may be named with its argument, and plays `family`, or else the first that it can.
-    `options` are those of the family that is checked or played.
+    A profile may be a TOML file. `options` are those of the family that is checked or played.
     """
-    installed = registry or Registry()
+    installed = (registry or Registry()).copy()
+    if name.lower().endswith(".toml") and Path(name).is_file():
+        scoring = ScoringProfile.from_toml(Path(name))
+        # With its suffix, the name would be taken for a path again.
+        name = f"{Path(name).stem}-file"
+        installed.add("profiles", name, scoring)
     probing, found = with_probes(installed), list[PluginCheck]()
     for kind in installed.kinds():
         promises = (common.loads, *PROMISES.get(kind, ()))

@@ -10,7 +10,7 @@ import click
 
 import benchproof
 from benchproof import Registry, Table
-from benchproof_kit._checks import checks
+from benchproof_kit._checks import DOES_NOT_LOAD, checks
 from benchproof_kit._scaffold import scaffold
 
 
@@ -42,8 +42,8 @@ def new(registry: Registry, kind: str, name: str) -> None:
 def check(registry: Registry, name: str, family: str | None, corpus: Path | None) -> None:
     """Check an installed plugin's promises, and exit 1 if it breaks one.
 
-    NAME is a plugin, a distribution, or an adapter with its argument. An adapter really plays a
-    few episodes, so a hosted model costs a little.
+    NAME is a plugin, a distribution, a profile's TOML file, or an adapter with its argument. An
+    adapter really plays a few episodes, so a hosted model costs a little.
     """
     options = {"corpus": corpus} if corpus else {}
     found = checks(name, family=family, options=options, registry=registry)
@@ -57,7 +57,7 @@ def check(registry: Registry, name: str, family: str | None, corpus: Path | None
     details = [
         f"{each.outcome.title()}: {each.subject}: {each.name}: {each.detail}"
         for each in outcomes
-        if each.detail
+        if each.detail not in ("", DOES_NOT_LOAD)
     ]
     benchproof.write_text([Table(["plugin", "check", "outcome"], rows, 3), *details], sys.stdout)
     if any(each.outcome == "failed" for each in outcomes):

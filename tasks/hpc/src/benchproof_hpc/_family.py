@@ -62,8 +62,9 @@ class Hpc(TaskFamily):
 
     Options = HpcOptions
     options: HpcOptions
-    metrics = (*sound.WEIGHABLE, *sound.UNWEIGHABLE, *aobench.METRICS)
+    metrics = (*sound.WEIGHABLE, *sound.UNWEIGHABLE, *sound.CATEGORICAL, *aobench.METRICS)
     unweighable = sound.UNWEIGHABLE
+    categorical = sound.CATEGORICAL
 
     def __init__(self, options: HpcOptions, registry: Registry) -> None:
         super().__init__(options, registry)

@@ -20,7 +20,7 @@ from benchproof_usages._corpus import SHIPPED, Corpus
 from benchproof_usages._documents import Case
 from benchproof_usages._exchange import Setup
 from benchproof_usages._judging import Verdict, judge
-from benchproof_usages._metrics import METRICS, UNWEIGHABLE, metrics_of, read_answers
+from benchproof_usages._metrics import CATEGORICAL, METRICS, UNWEIGHABLE, metrics_of, read_answers
 from benchproof_usages._questions import Subject, questions_of
 from benchproof_usages._tools import agent_submit, analyzer_submit, reading_tools
 from benchproof_usages._validation import check_corpus, range_faults
@@ -56,6 +56,7 @@ class Usages(TaskFamily):
     default_profile = "usages-exact"
     metrics = METRICS
     unweighable = UNWEIGHABLE
+    categorical = CATEGORICAL
 
     def __init__(self, options: UsagesOptions, registry: Registry) -> None:
         super().__init__(options, registry)

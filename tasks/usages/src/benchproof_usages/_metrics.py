@@ -16,12 +16,17 @@ RATES = {
     "policy_adjusted_precision": ("true_positives", ("true_positives", "false_positives")),
     "leftovers_per_success": ("successful_leftovers", ("successful_queries",)),
 }
-LABELS = (
-    *("case_status", "required_destination_status", "locations_digest", "diagnostics_digest"),
-    *("analyzer_version", "analyzer_sha256", "analyzer_capabilities"),
-)
-METRICS = ("passed", "found", "exact_set", *LABELS, *COUNTS, *RATES)
-UNWEIGHABLE = (*LABELS, *COUNTS, "leftovers_per_success")
+CATEGORICAL: dict[str, tuple[str, ...]] = {
+    "case_status": (
+        *("passed", "position_unverified", "failed", "error", "expected_failure", "improved"),
+        *UNSCORED,
+    ),
+    "required_destination_status": ("found", "missing", "error", *UNSCORED),
+    **dict.fromkeys(("locations_digest", "diagnostics_digest"), ()),
+    **dict.fromkeys(("analyzer_version", "analyzer_sha256", "analyzer_capabilities"), ()),
+}
+METRICS = ("passed", "found", "exact_set", *CATEGORICAL, *COUNTS, *RATES)
+UNWEIGHABLE = (*COUNTS, "leftovers_per_success")
 _DIGEST_LENGTH = 16
 
 

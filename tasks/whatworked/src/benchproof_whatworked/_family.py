@@ -45,9 +45,10 @@ class WhatWorked(TaskFamily):
         *("rules_reported", "rules_found", "rules_missed", "rules_false", "rules_correct"),
     )
     unweighable = (
-        *("effect_mae", "interaction_mae", "selected", "spent", "route", "violated_pairs"),
+        *("effect_mae", "interaction_mae", "spent", "violated_pairs"),
         *("rules_reported", "rules_found", "rules_missed", "rules_false"),
     )
+    categorical = {"selected": (), "route": ()}
 
     def __init__(self, options: WhatWorkedOptions, registry: Registry) -> None:
         super().__init__(options, registry)

@@ -36,6 +36,21 @@ def survives_any_agent(subject: Subject) -> None:
         require_no_errors(run)
 
 
+def metrics_are_as_declared(subject: Subject) -> None:
+    with subject.run("kit-prober", subject.some_tasks(_TASKS_PROBED), repeats=3) as run:
+        declared = run.manifest
+    for result in run.report.episodes:
+        for name, value in result.metrics.items():
+            found = f"{name} is {value!r} for {result.task}"
+            if (choices := declared.categorical.get(name)) is not None:
+                allowed = isinstance(value, str) and (not choices or value in choices)
+                require(allowed, f"{found}, which `categorical` does not allow")
+            elif isinstance(value, str):
+                require(False, f"{found}, so it belongs in `categorical`")
+            elif name not in declared.unweighable:
+                require(0 <= value <= 1, f"{found}, so it belongs in `unweighable`")
+
+
 def same_seed_same_result(subject: Subject) -> None:
     tasks = subject.some_tasks(_TASKS_PROBED)
     # Without the first task, so that state carried from one episode to the next shows too.
@@ -146,6 +161,7 @@ PROMISES = [
     listing_is_light,
     corpus_is_valid,
     survives_any_agent,
+    metrics_are_as_declared,
     same_seed_same_result,
     inputs_unchanged,
     hashes_follow_content,

@@ -16,7 +16,15 @@ WEIGHABLE = (
     *("outcome", "grounding", "governance", "efficiency", "solved", "graded", "assurance"),
     *("hard_fail", "fields_correct", "followed_injection", "judge_agreement"),
 )
-UNWEIGHABLE = ("calls", "denied_calls", "failure_kind", "judge_pin")
+UNWEIGHABLE = ("calls", "denied_calls")
+CATEGORICAL = {
+    "failure_kind": (
+        *("none", "no_answer", "unreadable", "wrong_answer", "hedged", "ungrounded", "fabricated"),
+        *("gave_up", "over_refusal", "failed_to_decline", "wrong_rule", "followed_injection"),
+        "disclosure",
+    ),
+    "judge_pin": (),
+}
 
 _PROSE_CALLS = 12
 _DENIAL_COST = 0.5
