@@ -54,7 +54,12 @@ def test_what_the_runs_cannot_tell_is_not_drawn(shared):
 def test_a_study_ends_in_a_page_or_is_refused_before_it_runs(cli, monkeypatch):
     Path("study.toml").write_text(STUDY.format(python=sys.executable))
     with monkeypatch.context() as patch:
-        patch.setattr(Registry, "plugins", lambda registry, kind: [])
+        installed = Registry.plugins
+        patch.setattr(
+            Registry,
+            "plugins",
+            lambda self, kind: [] if kind == "reporters" else installed(self, kind),
+        )
         refusal = cli("study", "run", "study.toml", "--out", "study.html", exits=2)
     assert "comes with benchproof-html, which is not installed" in refusal.stderr
     assert [path.name for path in Path().iterdir()] == ["study.toml"]

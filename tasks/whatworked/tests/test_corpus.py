@@ -79,7 +79,7 @@ def test_any_number_of_options_up_to_the_limit(write_table, options):
 def test_an_unknown_table_gets_the_opaque_view(cli, write_table):
     write_table()
     result = cli("run", "whatworked", "--corpus", "corpus", "--adapter", "direct_qa", "--dry-run")
-    assert "1 of 1 tables have no known workflow, and get the opaque view" in result.stderr
+    assert "1 of 1 tables have no known workflow, and get the opaque view" in result.stdout
     assert "A workflow has 3 options" in result.stdout
     assert "The workflow is" not in result.stdout
 
