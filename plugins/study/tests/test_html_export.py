@@ -16,6 +16,7 @@ command = [
     "{python}", "-c", "import sys; a, b = map(int, sys.argv[1:]); print(1 + a - 3 * a * b)",
     "{{a}}", "{{b}}",
 ]
+budget = 4
 deterministic = true
 [factors]
 a = [0, 1]
