@@ -143,6 +143,7 @@ def test_totals_are_told_from_levels_with_such_names(rows, totals):
         ('a,score\n1,2\n"x,3\n4,5', "line 3: a quotation mark is never closed"),
         ('a,score\n1,"1,250"', "line 2, column 'score': '1,250' is not a plain number. Its comma"),
         ("a;score\n1;0,5\n2;0.5", "line 3, column 'score': '0.5' is not a plain number. Earlier"),
+        ("a;score\n1;980\n2;1.250", "line 3, column 'score': the dot in '1.250' may mark decimals"),
         ('{"score": 1}\n{"score": ', "line 2: not valid JSON"),
         ('// runs\n{"score": 1}', "line 1: not valid JSON"),
         ('[{"score": 1}]', "line 1: not an object"),
@@ -154,7 +155,7 @@ def test_totals_are_told_from_levels_with_such_names(rows, totals):
         ('{"score": 1}\n' * 11, "limit of 10 rows"),
         ("score" + ",a" * 20_000, "limit of 20,000 columns"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(UsageError, match=r"table\.csv") as raised:
@@ -228,3 +229,15 @@ def test_any_text_is_read_or_refused_in_words(text, header):
 def test_a_few_letters_are_enough_to_read_a_name(name, encoding):
     Path("small.csv").write_bytes(f"{name},y\n1,2\n".encode(encoding))
     assert list(read_table(Path("small.csv"), "y").names) == [name, "y"]
+
+
+@pytest.mark.parametrize(
+    "content", ["a,score\n1,2\n2,1.250", "a;score\n0.5;2\n2;1.250", "a;score\n1;2.000\n2;1.250"]
+)
+def test_a_dot_that_is_in_no_doubt_marks_decimals(content):
+    assert read_table(save(content), "score").numbers(1).tolist() == [2, 1.25]
+
+
+def test_formulas_that_were_never_calculated_are_named():
+    with pytest.raises(UsageError, match="formulas were never calculated"):
+        read_table(workbook(runs=[["a", "score"], [1, "=A2*2"]]), "score")

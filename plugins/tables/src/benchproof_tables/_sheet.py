@@ -50,6 +50,8 @@ class Sheet:
     _lines: NDArray[np.intp]
     _unit: str
     _key: Key
+    _dots_may_group: bool = False
+    """Whether it was saved as spreadsheets do where 1.250 is more than a thousand."""
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -102,7 +104,24 @@ class Sheet:
             else:
                 advice = "Its comma may mark decimals or thousands: save numbers without grouping."
             raise self.error(row, position, f"{cells[row][:40]!r} is not a plain number. {advice}")
+        if mark is None and self._dots_may_group:
+            self._refuse_doubtful_dots(position, cells, values)
         return values
+
+    def _refuse_doubtful_dots(
+        self, position: int, cells: Sequence[str], values: NDArray[np.float64]
+    ) -> None:
+        """Beside 980, the reading of 1.250 decides the order. Among its like, only the unit."""
+        dotted = np.array(["." in cell for cell in cells])
+        is_nonzero = np.abs(values) > 0
+        if (is_nonzero & dotted).any() and (is_nonzero & ~dotted).any():
+            row = int((is_nonzero & dotted).argmax())
+            raise self.error(
+                row,
+                position,
+                f"the dot in {cells[row][:40]!r} may mark decimals or thousands. Save numbers "
+                "without grouping, or with four decimals.",
+            )
 
     def error(self, row: int, position: int, fault: str) -> UsageError:
         """Make an error that points to a cell."""

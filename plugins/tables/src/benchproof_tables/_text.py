@@ -6,6 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,8 @@ def read_delimited(content: bytes, request: Request) -> Sheet:
     except pd.errors.ParserError as error:
         raise _unreadable(error, request) from error
     columns = [np.concatenate(parts.pop(0)) for _ in range(width)]
-    return request.sheet(header[:width], columns, np.concatenate(starts), "line")
+    sheet = request.sheet(header[:width], columns, np.concatenate(starts), "line")
+    return replace(sheet, _dots_may_group=delimiter == ";")
 
 
 def _find_header(content: bytes, request: Request) -> tuple[str, int, list[str]]:

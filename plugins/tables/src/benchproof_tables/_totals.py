@@ -6,8 +6,13 @@ from collections.abc import Sequence
 from benchproof_tables._numbers import first_decimal_mark, parse_number, possible_marks
 from benchproof_tables._sheet import Cells, fold
 
-_TOTALS = {"total", "totals", "grand total", "gesamt", "summe"}
-_STATISTICS = {"sum", "mean", "average", "avg", "median", "min", "max", "std", "sd", "count"}
+_TOTALS = {"total", "totals", "grand total", "gesamt", "summe", "totale", "totaal"}
+_SUMS = {"sum", "somme", "suma", "soma", "somma"}
+_MEANS = {
+    *("mean", "average", "avg", "mittelwert", "durchschnitt", "moyenne", "promedio", "media"),
+    *("média", "gemiddelde"),
+}
+_STATISTICS = {*_SUMS, *_MEANS, "median", "min", "max", "std", "sd", "count"}
 _MOST_ROWS = 8
 _ROWS_SAMPLED = 100
 
@@ -42,10 +47,10 @@ def _sums_up(columns: Sequence[Cells], row: int) -> bool:
     has_gaps = any(not column[row] and (column[:row] != "").all() for column in columns)
     if row > 1 and (among_numbers or has_gaps):
         return _label(columns, row) not in {"min", "max"} or has_gaps
-    if _label(columns, row) == "sum":
+    if _label(columns, row) in _SUMS:
         return any(_is_sum(column, row, 1) for column in columns)
     # A run can score the mean of two or three others by chance.
-    is_mean = _label(columns, row) in {"mean", "average", "avg"} and row > 3
+    is_mean = _label(columns, row) in _MEANS and row > 3
     return is_mean and any(_is_sum(column, row, row) for column in columns)
 
 

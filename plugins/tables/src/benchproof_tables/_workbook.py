@@ -17,6 +17,7 @@ from benchproof_tables._sheet import Cells, Sheet, fold
 
 # A cell that holds something, unlike one that only has a style and so closes its own tag.
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]*>""")
+_BARE_FORMULA = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -42,7 +43,18 @@ def read_workbook(content: bytes, name: str | None, request: Request) -> Sheet:
         )
     [(title, top)] = tops.items()
     columns = [column[top + 1 :] for column in grids[title]]
-    return request.sheet(heads[title][top], columns, np.arange(len(columns[0])) + top + 2, "row")
+    sheet = request.sheet(heads[title][top], columns, np.arange(len(columns[0])) + top + 2, "row")
+    if not any(sheet.cells(sheet.position(request.column))) and _has_bare_formulas(content):
+        raise UsageError(
+            f"{request.source}: {request.column} is empty, and some formulas were never "
+            "calculated. Open the workbook in a spreadsheet, and save it."
+        )
+    return sheet
+
+
+def _has_bare_formulas(content: bytes) -> bool:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return any(_BARE_FORMULA.search(archive.read(part)) for part in archive.infolist())
 
 
 def _check_size(content: bytes, request: Request) -> None:
