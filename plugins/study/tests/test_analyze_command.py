@@ -89,5 +89,13 @@ def test_text_stays_text_in_every_export(export):
 
 def test_the_input_is_never_overwritten(export):
     before = Path("runs.csv").read_bytes()
-    assert "which is the input" in export("--out", "./runs.csv", exits=2).stderr
+    assert "which is an input" in export("--out", "./runs.csv", exits=2).stderr
     assert Path("runs.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("format_", ["latex", "csv"])
+def test_notes_come_with_a_bare_table(cli, format_):
+    rows = [f"{a},{epoch},{a + epoch / 7}" for a in (0, 1) for epoch in range(1, 9 - 3 * a)]
+    Path("log.csv").write_text("\n".join(["a,epoch,y", *rows]))
+    result = cli("study", "analyze", "log.csv", "--outcome", "y", "--format", format_)
+    assert "such as with --where epoch=8" in result.stderr

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from benchproof import Registry, UsageError
-from benchproof_study._campaign.launching import read_score
 from benchproof_study._campaign.placeholders import fill
 from benchproof_study._campaign.planning import make_plan, read_plan
+from benchproof_study._campaign.scores import read_score
 
 
 def plan(**keys):
@@ -113,6 +113,10 @@ def test_a_file_from_notepad_is_read():
         "y=1\ny: -2.5e-1\ndone in 3.2 s\n",
         '{"y": -0.25, "z": 3}\n{"z": 4}\n',
         "50%\r100%\r-.25",
+        "{'y': 1}\n{'loss': 0.3, 'y': -0.25}",
+        "y: -25%",
+        "test y: -0.25, val_y: 3, train/y=4.",
+        "train y: 9\ny=-0.25\nFinal y: -0.2",
     ],
 )
 def test_the_score_is_found(printed):
@@ -124,4 +128,10 @@ def test_the_score_is_found(printed):
 )
 def test_nothing_else_passes_for_a_score(printed):
     with pytest.raises(ValueError, match=r"not a finite number|no line y=NUMBER"):
+        read_score(printed, "y")
+
+
+@pytest.mark.parametrize("printed", ["y: 0.1\nFinal y: 0.91", "train y=0.1 test y=0.91"])
+def test_a_score_that_a_later_one_contradicts_is_refused(printed):
+    with pytest.raises(ValueError, match=r"gives y as 0\.1 and later as 0\.91"):
         read_score(printed, "y")

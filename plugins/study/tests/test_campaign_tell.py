@@ -195,3 +195,41 @@ def test_a_space_too_large_to_list_is_sampled():
 def test_listing_the_commands_imports_nothing_heavy():
     code = "import sys, benchproof_study._cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("verb", ["run", "show"])
+@pytest.mark.parametrize("out", ["old.csv", "train.py", "data.json", "study.runs/journal.jsonl"])
+def test_out_spares_the_files_of_a_study(study, verb, out):
+    command = '["python", "train.py", "--data=data.json", "{filter}", "{width}", "{norm}"]'
+    Path("study.toml").write_text(f'results = "old.csv"\nbudget = 1\ncommand = {command}\n{PLAN}')
+    for name in ("old.csv", "train.py", "data.json"):
+        Path(name).write_text("filter,width,norm,score\nfalse,-1,None,1\n")
+    study("tell", "filter=on", "width=-1", "norm=None", "score=2")
+    before = Path(out).read_bytes()
+    assert "would overwrite" in study(verb, "--out", out, exits=2).stderr
+    assert Path(out).read_bytes() == before
+
+
+def test_equal_scores_of_other_seeds_are_other_runs(study):
+    def tell(column, *seeds):
+        rows = [f"WAHR,-1,None,{seed},0.9" for seed in seeds]
+        Path("log.csv").write_text("\n".join([f"filter,width,norm,{column},score", *rows]))
+        return study("tell", "log.csv").stdout
+
+    assert tell("seed", 1, 2) == "2 recorded.\n"
+    assert tell("Seed", 3, "2.0") == "1 recorded, 1 known already.\n"
+    assert tell("comment", 7, 8, 9, 10) == "1 recorded, 3 known already.\n"
+
+
+def test_the_list_of_runs_is_analysed_as_the_study_is(study, cli):
+    Path("study.toml").write_text(f"replicates = 3\n{PLAN}")
+    live = Study.open("study.toml")
+    asked, noise = live.ask(18), np.random.default_rng(0).normal(0, 0.01, 18)
+    live.tell(asked.assign(score=asked["filter"].astype(int) + asked["study_replicate"] + noise))
+    Path("all.csv").write_text(study("runs", "--format", "csv").stdout)
+    shown = json.loads(study("show", "--json").stdout)
+    words = ["all.csv", "--outcome", "score", "--fitter", "gp-effect", "--json"]
+    read = json.loads(cli("study", "analyze", *words).stdout)
+    assert list(read["factors"]) == ["filter", "width", "norm"]
+    assert read["trust"]["noise"] == pytest.approx(shown["trust"]["noise"])
+    assert shown["trust"]["noise"] < 0.02

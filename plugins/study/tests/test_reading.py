@@ -170,3 +170,17 @@ def test_levels_keep_their_keys_whatever_the_order_of_rows(cells, random):
     assert [level_key(found.labels[code]) for code in found.codes] == list(map(level_key, cells))
     random.shuffle(cells)
     assert find_levels(cells, ".").labels == found.labels
+
+
+@pytest.mark.parametrize("absent", ["", "-", "\N{BALLOT X}"])
+def test_ticks_are_switches(absent):
+    content = f"attention,aug,val acc\n{absent},0,1\n\N{CHECK MARK},0,2\n{absent},1,3\n"
+    results = read(content)
+    assert levels(results)["attention"] == ("off", "on")
+    assert results.configurations[:, 0].tolist() == [0, 1, 0]
+    assert read(content, where=["attention=off"]).values.tolist() == [1, 3]
+
+
+def test_a_spreadsheet_in_german_is_read_alike():
+    german = SEMICOLONS.replace("True", "WAHR").replace("False", "FALSCH")
+    assert_clean(read(f"{german}Mittelwert;;;0,7636\n"))

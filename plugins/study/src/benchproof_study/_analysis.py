@@ -106,6 +106,12 @@ def _notes(model: Model, backgrounds: Backgrounds, effects: Effects) -> Iterator
             f"Separating these factors takes at least {effects.confounding.needed} different "
             f"configurations, and there are {len(model.cells)}."
         )
+    if pairing := model.cells.pairing:
+        yield (
+            f"Runs are paired by {pairing.name}, which shifts the outcome by "
+            f"{pairing.shifts.min():+.3g} to {pairing.shifts.max():+.3g}. Those shifts are taken "
+            "out of every number here."
+        )
     if backgrounds.sampled:
         yield (
             "There are too many backgrounds to list, so averages and ranges are over a sample of "

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchproof import Observations
+from benchproof_study._pairing import find_pairing
 from benchproof_study._results import Configurations, Results
 from benchproof_surface import representatives
 
@@ -21,18 +22,25 @@ class Cells:
 
     def __init__(self, results: Results) -> None:
         self._space = results.space
-        by_value = np.argsort(results.values)
-        classes = representatives(results.space, results.configurations)[by_value]
+        classes, values = representatives(results.space, results.configurations), results.values
+        self.pairing = None
+        if results.seeds:
+            cell_of_run = np.unique(keys(classes), return_inverse=True)[1]
+            self.pairing = find_pairing(cell_of_run, values, results.seeds)
+        if self.pairing:
+            values = values - self.pairing.shifts[self.pairing.seed_of_run]
+        by_value = np.argsort(values)
+        classes, self._values = classes[by_value], values[by_value]
         self._keys, firsts, self._cell_of_run, self.counts = np.unique(
             keys(classes), return_index=True, return_inverse=True, return_counts=True
         )
-        self._values = results.values[by_value]
         self.points = classes[firsts]
         # From each cell's least value, so that equal replicates have exactly no spread.
         offsets = self._values - self._values[firsts][self._cell_of_run]
         shifts = np.bincount(self._cell_of_run, offsets) / self.counts
         self.means = self._values[firsts] + shifts
         self.spare_runs = len(self._values) - len(firsts)
+        self.spare_runs -= len(self.pairing.shifts) - 1 if self.pairing else 0
         scatter = np.square(offsets - shifts[self._cell_of_run]).sum()
         self.noise = float(np.sqrt(scatter / self.spare_runs)) if self.spare_runs else None
 

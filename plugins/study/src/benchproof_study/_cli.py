@@ -1,6 +1,6 @@
 """The `benchproof study` commands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import click
 
 from benchproof import Registry
 from benchproof_study._campaign.commands import COMMANDS
-from benchproof_study._flags import output_flags
+from benchproof_study._flags import Output, output_flags
 
 
 @click.group(commands=COMMANDS)
@@ -44,7 +44,7 @@ def analyze(
     factors: list[str] | None,
     where: Sequence[str],
     sheet: str | None,
-    show: Callable[..., None],
+    output: Output,
     **settings: Any,
 ) -> None:
     """Say what worked, from a table with a row for each run."""
@@ -52,4 +52,4 @@ def analyze(
     from benchproof_study._reading import read_results
 
     results = read_results(path, outcome, factors=factors, where=where, sheet=sheet)
-    show(analyze_results(results, registry=registry, **settings))
+    output.show(analyze_results(results, registry=registry, **settings))

@@ -24,6 +24,7 @@ def _words(text: str) -> frozenset[str]:
 _IDENTIFIERS = _words("id uuid uid guid index idx number no nr")
 _REPLICATES = _words("rep replicate replication repeat repetition fold")
 _COUNTERS = _words("run trial job row")
+_COUNTING_PHRASES = {"run order", "std order", "study replicate"}
 _FILES = _words("path dir directory url uri file filename")
 _REMARKS = _words("note notes comment comments remark remarks")
 _PROGRESS = _words("epoch step iteration iter round checkpoint global current")
@@ -63,6 +64,11 @@ class Reason(StrEnum):
     SCATTERED = "its numbers hardly repeat, as with a measurement"
 
 
+def _words_of(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", bare_name(name))
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
 class Column:
     """A column's cells in the usable rows."""
 
@@ -70,8 +76,7 @@ class Column:
         self.name = name
         self.position = position
         self.rows = len(cells)
-        spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", bare_name(name))
-        self.words = re.findall(r"[^\W_]+", spaced.lower())
+        self.words = _words_of(name)
         spellings = list(dict.fromkeys(cells))
         # Too many for any factor, so a sample is enough to say what the column is.
         is_huge = len(spellings) > _SPELLINGS_SAMPLED
@@ -163,15 +168,19 @@ def _judge_setting(column: Column) -> Reason | None:
     return Reason.CONTINUOUS if was_sampled or column.count > most else None
 
 
-def _is_counter(column: Column) -> bool:
-    words = [word for word in column.words if word not in _IDENTIFIERS]
+def names_a_seed(name: str) -> bool:
+    """Say whether a column tells the replicates of a configuration apart, as folds do too."""
+    words = [word for word in _words_of(name) if word not in _IDENTIFIERS]
     if words[-1:] == ["seed"] or words in (["random", "state"], ["cv", "fold"]):
         return words[0] not in ("use", "fix", "fixed")
-    if words in (["run", "order"], ["std", "order"]):
+    return len(words) == 1 and words[0] in _REPLICATES
+
+
+def _is_counter(column: Column) -> bool:
+    words = [word for word in column.words if word not in _IDENTIFIERS]
+    if names_a_seed(column.name) or " ".join(words) in _COUNTING_PHRASES:
         return True
-    return len(words) == 1 and (
-        words[0] in _REPLICATES or (words[0] in _COUNTERS and column.is_numeric)
-    )
+    return len(words) == 1 and words[0] in _COUNTERS and column.is_numeric
 
 
 def _is_identifier(column: Column) -> bool:

@@ -86,7 +86,8 @@ def with_blanks_as_rules(results: Results) -> Results:
                 configurations[blank, number] = 0
                 notes.append(
                     f"{factor.name} is blank exactly when {guard.name} is {' or '.join(levels)}, "
-                    "so it is taken to have no effect there."
+                    f"so it is taken to have no effect there. The effect of {guard.name} includes "
+                    f"that of having any {factor.name}."
                 )
                 break
     space = Space(factors=tuple(factors), rules=tuple(rules))

@@ -63,7 +63,7 @@ class Effects:
         }
         rarer = named.levels[0 if runs[0] < runs[1] else level]
         if not min(runs):
-            return Effect(basis="not run", caveat=f"{rarer} was never run", **facts)
+            return Effect(basis="not run", caveat=f"no run at {rarer} has a result", **facts)
         pairs, caveats = self._backgrounds.of_change(factor, level), []
         if not len(pairs):
             return Effect(basis="not run", caveat="no background allows both levels", **facts)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 from benchproof_study._results import BLANK
 from benchproof_tables import fold, parse_number
 
-SWITCHES = {"false": "0", "off": "0", "no": "0", "true": "1", "on": "1", "yes": "1"}
+_TICKS = ("\N{CHECK MARK}", "\N{HEAVY CHECK MARK}", "\N{WHITE HEAVY CHECK MARK}")
+_CROSSES = ("\N{BALLOT X}", "\N{HEAVY BALLOT X}", "\N{CROSS MARK}")
+_UNTICKED = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "\N{MULTIPLICATION SIGN}")
+# A spreadsheet saves booleans in its own language.
+_FALSE = ("false", "falsch", "faux", "falso", "onwaar")
+_TRUE = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar")
+SWITCHES = {
+    **dict.fromkeys((*_FALSE, "off", "no", *_CROSSES), "0"),
+    **dict.fromkeys((*_TRUE, "on", "yes", *_TICKS), "1"),
+}
 _SWITCH_LABELS = {"0": "off", "1": "on"}
 _REFERENCES = (
     *("baseline", "control", "default", "reference", "original", "vanilla"),
@@ -33,6 +42,16 @@ def level_key(spelling: str, decimal_mark: str | None = ".") -> str:
     return repr(number + 0.0).removesuffix(".0")
 
 
+def level_keys(spellings: Collection[str], decimal_mark: str | None) -> dict[str, str]:
+    """Give a column's spellings their keys. Among ticks, an empty cell or a dash is off."""
+    marks = set(spellings).difference(_UNTICKED)
+    ticked = not marks.isdisjoint(_TICKS) and marks <= {*_TICKS, *_CROSSES}
+    return {
+        spelling: "0" if ticked and spelling in _UNTICKED else level_key(spelling, decimal_mark)
+        for spelling in spellings
+    }
+
+
 @dataclass(frozen=True, eq=False)
 class Levels:
     """A column's levels in order, and the index of each row's level."""
@@ -44,7 +63,7 @@ class Levels:
 def find_levels(cells: Sequence[str], decimal_mark: str | None) -> Levels:
     """Merge the spellings of each level. The levels do not depend on the order of the cells."""
     counts = Counter(cells)
-    keys = {spelling: level_key(spelling, decimal_mark) for spelling in counts}
+    keys = level_keys(counts, decimal_mark)
     labels: dict[str, str] = {}
     for spelling in sorted(counts, key=lambda spelling: (-counts[spelling], spelling)):
         key = keys[spelling]

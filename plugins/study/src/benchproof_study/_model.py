@@ -85,6 +85,10 @@ class Model:
         )
         freedom = self.cells.spare_runs or max(1, self.trust.held_out - 1)
         deviation = self.trust.noise * math.sqrt(np.square(by_cell) @ (1 / self.cells.counts))
+        if pairing := self.cells.pairing:
+            total = weights.sum() * len(cells)
+            of_seeds = pairing.variance(by_cell.astype(float), total, self.trust.noise)
+            deviation = math.hypot(deviation, math.sqrt(of_seeds))
         return float(stdtrit(freedom, tail) * deviation)
 
     def _model_margin(

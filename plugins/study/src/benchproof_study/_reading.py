@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from benchproof import Factor, Space, UsageError
 from benchproof_study._columns import Column, Reason, unvarying
+from benchproof_study._pairing import MAX_SEEDS
 from benchproof_study._proposal import Proposal, advise, propose
 from benchproof_study._results import MAX_FACTORS, MAX_LEVELS, MAX_ROWS, Results, Skipped, Values
 from benchproof_study._rows import parse_conditions, read_outcome, select_rows, why_unusable
@@ -66,6 +67,11 @@ def read_results(
         space=Space(factors=tuple(Factor(name=c.name, levels=c.levels.labels) for c in chosen)),
         configurations=np.column_stack([column.levels.codes for column in chosen]),
         values=values[usable],
+        seeds={
+            column.name: column.levels.codes
+            for column, reason in proposal.left_out.items()
+            if reason == Reason.COUNTER and column not in chosen and column.count <= MAX_SEEDS
+        },
         skipped=skipped,
         left_out=left_out,
         notes=(*notes, *advise(proposal, chosen)),

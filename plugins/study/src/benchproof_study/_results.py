@@ -36,6 +36,8 @@ class Results:
     configurations: Configurations
     """A row of level indices for each usable run. A repeated row is a replicate."""
     values: Values
+    seeds: Mapping[str, Configurations] = field(default_factory=dict)
+    """Each run's seed or fold, numbered from 0 without gaps, by the name of its column."""
     skipped: Sequence[Skipped] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Why each other column is not a factor."""

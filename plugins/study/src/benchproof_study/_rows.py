@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchproof import UsageError
-from benchproof_study._levels import SWITCHES, find_levels, level_key
+from benchproof_study._levels import SWITCHES, find_levels, level_key, level_keys
 from benchproof_study._results import Values
 from benchproof_tables import Sheet
 
@@ -31,7 +31,7 @@ def select_rows(sheet: Sheet, conditions: Sequence[tuple[str, str]]) -> NDArray[
     selected = np.ones(len(sheet), dtype=bool)
     for position, values in wanted.items():
         cells, mark = sheet.cells(position), sheet.decimal_mark(position)
-        keys = {cell: level_key(cell, mark) for cell in set(cells)}
+        keys = level_keys(set(cells), mark)
         present, accepted = set(keys.values()), set()
         for value in values:
             # A number may be typed with a point, or as the file has it.

@@ -12,6 +12,7 @@ _METRIC = re.compile(
     r"(metrics?|summary)[./:]|(train|val|valid|validation|eval|test|epoch|batch|system)/"
 )
 _INTERNAL = re.compile(r"tags\.|(system|user)_attrs[_.]|_(wandb|step|runtime|timestamp)\b")
+_OUR_OWN = {"study_run", "study_status", "study_seconds", "study_error"}
 _BOOKKEEPING = {
     *("user", "tags", "sweep", "group", "jobtype", "project", "entity", "hostname", "commit"),
     *("sourcetype", "sourcename", "experimentid", "artifacturi", "gpucount", "gputype"),
@@ -42,7 +43,8 @@ class Tracker:
         self._states = {
             position: cells
             for position, name in enumerate(sheet.names)
-            if fold(name) in ("state", "status") and _are_states(cells := sheet.cells(position))
+            if fold(name) in ("state", "status", "study_status")
+            and _are_states(cells := sheet.cells(position))
         }
         self._names = [fold(name) for name in sheet.names]
         self._is_optuna = bool(self._states) or "number" in self._names
@@ -68,7 +70,7 @@ class Tracker:
 
     def is_bookkeeping(self, position: int) -> bool:
         name = self._names[position]
-        if position in self._states or _INTERNAL.match(bare_name(name)):
+        if position in self._states or name in _OUR_OWN or _INTERNAL.match(bare_name(name)):
             return True
         is_usual = column_key(name) in _BOOKKEEPING and not self.is_parameter(position)
         return is_usual and bool(self._states)

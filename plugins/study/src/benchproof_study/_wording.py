@@ -35,8 +35,11 @@ class Wording:
             yield "These runs would teach the most:"
             rows = [list(setting.values()) for setting in analysis.next_runs]
             yield Table(list(analysis.factors), rows, len(analysis.factors))
+        yield from self.reservations()
+
+    def reservations(self) -> Iterator[str]:
         yield from self.left_aside()
-        yield from (f"Note: {note}" for note in analysis.notes)
+        yield from (f"Note: {note}" for note in self._analysis.notes)
 
     def headline(self) -> str:
         analysis = self._analysis

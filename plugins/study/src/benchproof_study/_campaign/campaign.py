@@ -1,10 +1,13 @@
 """A plan with its runs: what the commands and `Study` both work on."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
+
+import numpy as np
 
 from benchproof import Registry, UsageError
 from benchproof_study._analysis import analyze_results
@@ -41,6 +44,14 @@ class Campaign:
     @cached_property
     def chooser(self) -> Chooser:
         return Chooser(self.plan, self._registry)
+
+    def files(self) -> list[Path]:
+        """List the journal, the results in hand, and whatever the command may name."""
+        plan = self.plan
+        words = [plan.results, *plan.command, *plan.environment.values()]
+        # As in --data=FILE, or in a shell's script.
+        named = [part for word in filter(None, words) for part in (word, *re.split(r"[=\s]", word))]
+        return [self.home / name for name in named] + list(filter(None, [self.ledger.file]))
 
     def runs(self) -> list[Run]:
         """Give the results in hand and then the ledger's runs, as last read."""
@@ -98,8 +109,10 @@ class Campaign:
                 if run.status == "failed" and run.number
             ),
         ]
+        labels = [run.seed or str(run.replicate) for run in runs if run.status == "ok"]
+        seeds = {"seed": np.unique(labels, return_inverse=True)[1]}
         return analyze_results(
-            replace(results, skipped=skipped, notes=self._seeds.notes),
+            replace(results, seeds=seeds, skipped=skipped, notes=self._seeds.notes),
             minimize=plan.minimize,
             deterministic=plan.deterministic,
             fitter=plan.fitter,

@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ import click
 
 import benchproof
 from benchproof import Registry
-from benchproof_study._flags import output_flags
+from benchproof_study._flags import Output, output_flags
 
 if TYPE_CHECKING:
     from benchproof_study._campaign.campaign import Campaign
@@ -70,7 +70,7 @@ def run(
     jobs: int,
     executor: str | None,
     retry_failed: bool,
-    show: Callable[..., None],
+    output: Output,
 ) -> None:
     """Run the most informative configurations, and say what worked.
 
@@ -79,9 +79,10 @@ def run(
     from benchproof_study._campaign.running import run_study
 
     campaign = _open(path, registry)
+    output.spare(campaign.files())
     workers = benchproof.Executor.named(executor, jobs, registry) if executor else None
     run_study(campaign, jobs, retry_failed, _say, workers)
-    show(campaign.analyze(campaign.runs()))
+    output.show(campaign.analyze(campaign.runs()))
 
 
 @click.command()
@@ -158,10 +159,11 @@ def release(registry: Registry, /, path: Path, numbers: Sequence[int]) -> None:
 @_study_file
 @output_flags
 @click.pass_obj
-def show(registry: Registry, /, path: Path, show: Callable[..., None]) -> None:
+def show(registry: Registry, /, path: Path, output: Output) -> None:
     """Say what worked in a study so far, running nothing."""
     campaign = _open(path, registry)
-    show(campaign.analyze(campaign.runs()))
+    output.spare(campaign.files())
+    output.show(campaign.analyze(campaign.runs()))
 
 
 @click.command()

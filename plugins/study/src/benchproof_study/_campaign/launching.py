@@ -1,12 +1,9 @@
-"""Running the command once, and reading its score."""
+"""Running the command once."""
 
 import asyncio
 import contextlib
 import functools
-import json
-import math
 import os
-import re
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
@@ -16,11 +13,11 @@ from benchproof_sandbox import spawn
 from benchproof_study._campaign.ledger import Run, without_secrets
 from benchproof_study._campaign.placeholders import fill
 from benchproof_study._campaign.plan import REPLICATE, Plan
+from benchproof_study._campaign.scores import read_score
 
 _BYTES_READ = 1 << 20
 _CHARACTERS_STORED = 2_000
 _LONGEST_REASON = 200
-_NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 
 
 async def launch(plan: Plan, run: Run, folder: Path) -> Run:
@@ -80,34 +77,3 @@ async def _keep_tail(stream: asyncio.StreamReader | None, tail: bytearray) -> No
     while stream is not None and (chunk := await stream.read(_BYTES_READ)):
         tail += chunk
         del tail[:-_BYTES_READ]
-
-
-def read_score(printed: str, outcome: str) -> float:
-    """Take a last line that is only a number, or else the last line that names the outcome.
-
-    The last number anywhere would not do: it is often "done in 3.2 s".
-    """
-    lines = [line.strip() for line in printed.splitlines() if line.strip()]
-    if lines and re.fullmatch(_NUMBER, lines[-1], re.IGNORECASE):
-        return _finite(lines[-1])
-    named = re.compile(rf"{re.escape(outcome)}\s*[=:]\s*(\S+)", re.IGNORECASE)
-    for line in reversed(lines):
-        if match := named.fullmatch(line):
-            return _finite(match[1])
-        if line.startswith("{") and outcome in (record := _json_object(line)):
-            return _finite(json.dumps(record[outcome]))
-    last = f"ends with: {lines[-1]}" if lines else "is empty"
-    raise ValueError(f"no line {outcome}=NUMBER in the output, which {last}")
-
-
-def _json_object(line: str) -> dict[str, object]:
-    try:
-        return dict(json.loads(line))
-    except (ValueError, RecursionError):
-        return {}
-
-
-def _finite(text: str) -> float:
-    if re.fullmatch(_NUMBER, text, re.IGNORECASE) and math.isfinite(float(text)):
-        return float(text)
-    raise ValueError(f"the score is not a finite number: {text}")

@@ -23,6 +23,8 @@ class Run(Record):
     """From 1. A run that is not in the journal has 0."""
     settings: Settings
     replicate: int = 1
+    seed: str | None = None
+    """What a told file's columns of seeds or folds said."""
     source: Literal["command", "suggested", "told"]
     status: Literal["pending", "ok", "failed", "released"]
     value: float | None = None
@@ -61,7 +63,8 @@ class Ledger:
 
     def __init__(self, plan: Plan, folder: Path | None) -> None:
         self.folder = folder
-        self._journal = Journal(folder / "journal.jsonl", Entry) if folder else None
+        self.file = folder / "journal.jsonl" if folder else None
+        self._journal = Journal(self.file, Entry) if self.file else None
         self._runs: dict[int, Run] = {}
         self._stored: Identity | None = None
         self._identity = Identity(

@@ -12,6 +12,8 @@ from benchproof import UsageError
 from benchproof_study._campaign.ledger import MAX_RUNS
 from benchproof_study._campaign.plan import NUMBER, REPLICATE, Plan, Settings
 from benchproof_study._campaign.planning import hint, refusal
+from benchproof_study._columns import names_a_seed
+from benchproof_study._levels import level_key
 from benchproof_study._results import Skipped
 from benchproof_study._rows import read_outcome, why_unusable
 from benchproof_study._trackers import Tracker, column_key
@@ -33,6 +35,7 @@ class Row:
     settings: Settings
     value: float | None
     error: str | None
+    seed: str | None
 
 
 @dataclass(frozen=True)
@@ -98,11 +101,13 @@ def _read(plan: Plan, table: Sheet, *, numbered: bool, empty_fails: bool) -> Row
             mistakes.append(f"{where}: {error}")
             continue
         if not math.isnan(values[row]):
-            read.rows.append(Row(where, number, settings, float(values[row]), None))
+            value, failure = float(values[row]), None
         elif empty or _FAILURE.fullmatch(cell):
-            read.rows.append(Row(where, number, settings, None, why_unusable(plan.outcome, cell)))
+            value, failure = None, why_unusable(plan.outcome, cell)
         else:
             mistakes.append(f"{where}: {why_unusable(plan.outcome, cell)} or the word failed")
+            continue
+        read.rows.append(Row(where, number, settings, value, failure, columns.seed(row)))
     if mistakes:
         raise refusal(f"Nothing was taken from {table.source}:", mistakes)
     return read
@@ -125,6 +130,14 @@ class _Columns:
             raise UsageError(f"{table.source}: give each factor a column with its exact name.")
         self._cells = {name: table.cells(place) for name, place in positions.items()}
         self._marks = {name: table.decimal_mark(place) for name, place in positions.items()}
+        self._seeds = [
+            table.cells(place)
+            for place, name in sorted(enumerate(table.names), key=lambda each: column_key(each[1]))
+            if names_a_seed(name) and place not in positions.values()
+        ]
+
+    def seed(self, row: int) -> str | None:
+        return " ".join(level_key(cells[row]) for cells in self._seeds if cells[row]) or None
 
     def read(self, row: int) -> tuple[int | None, Settings]:
         levels = {name: self._level(name, cells[row]) for name, cells in self._cells.items()}

@@ -40,14 +40,19 @@ def by_number(
 
 
 def unknown(plan: Plan, rows: Sequence[Row], runs: Sequence[Run]) -> list[Row]:
-    """Leave out a row for each finished run that has its configuration and its value."""
+    """Leave out a row for each finished run that has its configuration, value and any seed."""
     finished = [run for run in runs if run.status != "pending"]
-    classes = plan.classes(run.settings for run in finished)
-    known = Counter(zip(classes, (_rounded(run.value) for run in finished), strict=True))
+    known: defaultdict[object, Counter[str | None]] = defaultdict(Counter)
+    for key, run in zip(plan.classes(run.settings for run in finished), finished, strict=True):
+        known[key, _rounded(run.value)][run.seed] += 1
     new = []
     for key, row in zip(plan.classes(row.settings for row in rows), rows, strict=True):
-        known[key, _rounded(row.value)] -= 1
-        if known[key, _rounded(row.value)] < 0:
+        seeds = known[key, _rounded(row.value)]
+        # Where either side has no seed, they may be the same run.
+        matching = [row.seed, None] if row.seed else [None, *seeds]
+        if same := [seed for seed in matching if seeds[seed]]:
+            seeds[same[0]] -= 1
+        else:
             new.append(row)
     return new
 
@@ -72,9 +77,8 @@ def by_settings(plan: Plan, rows: Sequence[Row], runs: Sequence[Run]) -> list[Ru
 
 def _with_result(run: Run, row: Row) -> Run:
     status = "failed" if row.value is None else "ok"
-    return run.model_copy(
-        update={"status": status, "value": row.value, "error": row.error, "stderr": None}
-    )
+    result = {"status": status, "value": row.value, "error": row.error, "seed": row.seed}
+    return run.model_copy(update=result | {"stderr": None})
 
 
 def _rounded(value: float | None) -> float | None:
