@@ -88,6 +88,8 @@ def test_a_command_that_cannot_work_stops_the_run(quiz, family, message):
 
 
 def test_only_the_mcp_placeholders_need_the_mcp_package(agent, quiz, monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("benchproof_mcp.")]:
+        monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "benchproof_mcp", None)
     with pytest.raises(bp.UsageError, match="benchproof-mcp"):
         quiz("command:cat {mcp_config}")

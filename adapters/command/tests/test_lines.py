@@ -118,6 +118,7 @@ def test_floods_are_cut_short(agent, quiz, monkeypatch):
         ("send(type='answer')", "nothing_delivered", "no answer"),
         ("send(name='look'); time.sleep(600)", "protocol_error", "its type must be"),
         ("send(type='call', tool='look')", "protocol_error", "call.name"),
+        ("print({'type': 'call'}, flush=True); time.sleep(600)", "protocol_error", "not JSON"),
         ("send(type='usage', cost=-1)", "protocol_error", "usage.cost"),
         ("send(type='answer', answer=float('inf'))", "protocol_error", "infinity"),
         ("while True: os.write(1, b'x' * 65536)", "protocol_error", "longer than 16 MiB"),

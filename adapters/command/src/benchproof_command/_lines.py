@@ -1,6 +1,7 @@
 """Version 1 of the JSON Lines protocol, which docs/agents.md describes."""
 
 import json
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, ValidationError
@@ -11,6 +12,7 @@ from benchproof_command._child import MAX_MEBIBYTES, Child
 PROTOCOL = 1
 _MAX_LOGGED_BYTES = 16 << 20
 _MAX_STRAY_LINES = 100
+_MEANT_AS_A_MOVE = re.compile(rb"""\s*\{\s*['"]?type['"]?\s*:\s*['"](call|answer)['"]""")
 
 
 class _Call(Record):
@@ -126,6 +128,9 @@ def _parse(line: bytes) -> _Message | None:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError):
+        if _MEANT_AS_A_MOVE.match(line):
+            fault = "The agent wrote a message that is not JSON on one line."
+            raise AgentFailure("protocol_error", fault) from None
         return None
     if not isinstance(fields, dict):
         return None
