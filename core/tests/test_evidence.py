@@ -170,6 +170,14 @@ def test_the_scorecard_shows_an_absent_axis_and_leaves_it_out_of_the_mean(run, t
     assert "CLEAR is the mean of latency, efficacy." in printed
 
 
+def test_a_scorecard_of_unlike_runs_says_so(run, toy_cli):
+    six, three = run("perfect"), run("perfect", options={"size": 3})
+    warning = toy_cli("clear", six.path, three.path).stderr
+    assert "They cover different tasks. The size is 6 in A and 3 in B." in warning
+    assert not toy_cli("clear", six.path, run("async").path).stderr
+    assert bp.clear(str(six.path)) == bp.clear([six])
+
+
 def test_a_derived_run_keeps_its_parents_latency(run, registry):
     parent = run("async")
     [before], [after] = bp.clear([parent]), bp.clear([bp.rescore(parent, registry=registry)])

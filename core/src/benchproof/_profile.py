@@ -137,5 +137,7 @@ class ScoringProfile(Record):
 
 
 def digest_of(profile: ScoringProfile) -> str:
+    """Hash all but what only a reader sees, so that equal digests mean comparable scores."""
     # Without defaults, so that a field added in a later release keeps the digest.
-    return digest(profile.model_dump(mode="json", exclude_defaults=True))
+    shown = {"description", "show", "notes"}
+    return digest(profile.model_dump(mode="json", exclude=shown, exclude_defaults=True))

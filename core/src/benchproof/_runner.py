@@ -71,7 +71,8 @@ def execute(store: Store, cast: Cast, registry: Registry, events: Events, pace: 
     except (BenchproofError, KeyboardInterrupt) as error:
         with contextlib.suppress(BenchproofError):
             store.write_report(summarise(manifest, store.manifest_digest, store.tally))
-        unless = ", unless it takes other flags" if isinstance(error, UsageError) else ""
+        unless = ", or start a new run if the remedy changes the agent or its options"
+        unless = "" if isinstance(error, KeyboardInterrupt) else unless
         error.add_note(
             f"{len(store.tally.results)} finished episodes are kept. "
             f"Go on with 'benchproof resume {store.path}'{unless}."

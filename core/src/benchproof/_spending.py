@@ -33,7 +33,10 @@ class Spending:
 
     def refusal(self) -> BenchproofError:
         if self._spent is None:
-            return BenchproofError("--max-cost cannot be kept, as an episode's cost is unknown.")
+            return BenchproofError(
+                "--max-cost cannot be kept, as an episode's cost is unknown: its usage was not "
+                "reported, or has no price. A resume without that flag has no cap."
+            )
         return BenchproofError(
             f"The run has cost ${self._spent:.4f}, which reaches --max-cost {self._max_cost:g}. "
             "A resume has no cap unless you give it a higher one."

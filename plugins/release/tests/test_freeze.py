@@ -52,6 +52,17 @@ def test_the_page_holds_the_scores_and_their_difference(release):
     assert all(f"{value:.3f}" in page for value in (a, b, abs(a - b)))
 
 
+def test_runs_under_other_options_are_shown_so_and_not_compared(cli, play, corpus):
+    play("a", "control:ridge-main", "--corpus", corpus, "--budget", 4)
+    play("b", "control:mean", "--corpus", corpus, "--budget", 14)
+    cli("refit", "a", "--fitter", "gp-effect", "--out", "c")
+    cli("freeze", "a", "b", "c", "--out", "v1")
+    page = Path("v1/results.md").read_text()
+    assert "| control-mean |  | budget 14 |" in page
+    assert "Note on control-mean: The budget buys every mask" in page
+    assert "resolved" not in page
+
+
 def test_a_stale_page_is_found_and_written_again(cli, release):
     page = (release / "results.md").read_text()
     (release / "results.md").write_text(page.replace("0.", "1.", 3))

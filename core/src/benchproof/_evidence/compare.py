@@ -73,7 +73,7 @@ def compare(a: Run | str | os.PathLike[str], b: Run | str | os.PathLike[str]) ->
     counted = [_counted(run) for run in (a, b)]
     shared = {result.task for result in counted[0]} & {result.task for result in counted[1]}
     if not shared:
-        reasons = "".join(f" {caveat.detail}" for caveat in _caveats(a, b))
+        reasons = "".join(f" {caveat.detail}" for caveat in caveats(a, b))
         raise UsageError(f"These runs have no scored task in common.{reasons}")
     sides, scores = [], []
     for run, results in zip((a, b), counted, strict=True):
@@ -87,7 +87,7 @@ def compare(a: Run | str | os.PathLike[str], b: Run | str | os.PathLike[str]) ->
     resolved = low is not None and high is not None and (low > _ROUND_OFF or high < -_ROUND_OFF)
     moves = [move for move in moves if abs(changes[move.task]) > _ROUND_OFF]
     return Comparison(
-        caveats=(*_caveats(a, b), *_about_scope(counted, len(shared))),
+        caveats=(*caveats(a, b), *_about_scope(counted, len(shared))),
         a=sides[0],
         b=sides[1],
         tasks=len(shared),
@@ -133,12 +133,11 @@ def _counted(run: Run) -> list[Result]:
     return [result for result in run.report.episodes if run.manifest.profile.counts(result)]
 
 
-def _caveats(a: Run, b: Run) -> Iterator[Caveat]:
+def caveats(a: Run, b: Run) -> Iterator[Caveat]:
     def unequal(about: str, ours: object, theirs: object, what: str = "") -> Iterator[Caveat]:
         if ours != theirs:
-            yield Caveat(
-                about=about, detail=f"The {what or about} is {ours} in A and {theirs} in B."
-            )
+            one, other = ("not set" if each is None else each for each in (ours, theirs))
+            yield Caveat(about=about, detail=f"The {what or about} is {one} in A and {other} in B.")
 
     first, second = a.manifest, b.manifest
     theirs = {task.id: task for task in second.tasks}

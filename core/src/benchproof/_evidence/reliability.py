@@ -1,12 +1,15 @@
 """How a run holds up over repeats, and the scorecard that sets this beside cost and time."""
 
+import logging
 import math
 import os
 import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
+from benchproof._api import PathLike
 from benchproof._errors import UsageError
+from benchproof._evidence.compare import caveats
 from benchproof._manifest import Identity
 from benchproof._records import Record, Result
 from benchproof._store import Run, finished_run
@@ -114,11 +117,14 @@ def _spreads(run: Run) -> list[Spread]:
     ]
 
 
-def clear(runs: Sequence[Run | str | os.PathLike[str]], *, k: int = 1) -> list[Scorecard]:
+def clear(runs: Sequence[Run | PathLike] | Run | PathLike, *, k: int = 1) -> list[Scorecard]:
     """Score runs on cost, latency, efficacy, assurance and reliability, which is pass^k."""
     if k < 1 or not runs:
         raise UsageError("A scorecard needs a run, and a k of 1 or more.")
-    opened = [finished_run(run) for run in runs]
+    given = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
+    opened = [finished_run(run) for run in given]
+    for other in opened[1:]:
+        _warn_if_unlike(opened[0], other)
     reports = [run.report for run in opened]
     dollars = [
         None if not each.usage or each.usage.cost is None else each.usage.cost / each.requested
@@ -146,6 +152,15 @@ def clear(runs: Sequence[Run | str | os.PathLike[str]], *, k: int = 1) -> list[S
         card.model_copy(update={"clear": statistics.fmean(getattr(card, axis) for axis in shared)})
         for card in cards
     ]
+
+
+def _warn_if_unlike(a: Run, b: Run) -> None:
+    details = [caveat.detail for caveat in caveats(a, b) if caveat.about != "model"]
+    if [task.id for task in a.manifest.tasks] != [task.id for task in b.manifest.tasks]:
+        details.insert(0, "They cover different tasks.")
+    if details:
+        warning = f"{a.path} (A) and {b.path} (B) may not be comparable. {' '.join(details)}"
+        logging.getLogger("benchproof").warning("%s", warning)
 
 
 def _standing(value: float | None, values: Sequence[float | None]) -> float | None:

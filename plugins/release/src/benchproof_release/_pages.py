@@ -3,6 +3,7 @@
 import io
 import re
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import benchproof
@@ -30,10 +31,15 @@ def _results(release: Release, runs: Sequence[Run]) -> Iterator[str | Table]:
     yield (
         f"{identity.family} {identity.version}, profile {identity.profile}, split {identity.split}."
     )
+    settings = [_settings(run) for run in runs]
+    shared = [each for each in settings[0] if all(each in others for others in settings)]
+    if shared:
+        yield f"Options: {', '.join(shared)}."
     rows = [
         [
             run.path.name,
             ", ".join(filter(None, [run.report.identity.model, run.report.identity.variant])),
+            ", ".join(each for each in its_settings if each not in shared),
             run.report.venue.scope,
             *(run.report.score.cells() if run.report.score else ["-", "-"]),
             str(len(run.manifest.tasks)),
@@ -41,22 +47,40 @@ def _results(release: Release, runs: Sequence[Run]) -> Iterator[str | Table]:
             str(run.report.excluded),
             str(run.report.statuses["agent_failure"]),
         ]
-        for run in runs
+        for run, its_settings in zip(runs, settings, strict=True)
     ]
     counts = ["tasks", "passed", "excluded", "agent failures"]
-    yield Table(["run", "model", "scope", "score", "95% interval", *counts], rows, 3)
+    yield Table(["run", "model", "own options", "scope", "score", "95% interval", *counts], rows, 4)
     if comparisons := list(_against_the_best(runs)):
-        yield "Each run against the best on the same tasks, paired by task:"
+        yield "Each run against the best with the same tasks and options, paired by task:"
         yield Table(["run", "against", "verdict", "difference", "95% interval"], comparisons, 3)
-    notes = (note for run in runs for note in (*run.manifest.notes, *run.manifest.profile.notes))
-    yield from (f"Note: {note}" for note in dict.fromkeys(notes))
+    noted = defaultdict(list)
+    for run in runs:
+        for note in dict.fromkeys((*run.manifest.notes, *run.manifest.profile.notes)):
+            noted[note].append(run.path.name)
+    for note, names in noted.items():
+        yield f"Note: {note}" if len(names) == len(runs) else f"Note on {', '.join(names)}: {note}"
+
+
+def _settings(run: Run) -> list[str]:
+    settings = run.manifest.settings()
+    return [f"{name} {value}" for name, value in settings.items() if name != "corpus"]
+
+
+def _conditions(run: Run) -> str:
+    """Hash what a run was up against. Where its corpus lay does not matter."""
+    manifest = run.manifest
+    tasks = [task.digest for task in manifest.tasks]
+    judges = [judge.spec for judge in manifest.judges]
+    options = manifest.options | {"corpus": None}
+    return benchproof.digest([tasks, options, manifest.limits.model_dump(), judges])
 
 
 def _against_the_best(runs: Sequence[Run]) -> Iterator[list[str]]:
-    best: dict[tuple[str, ...], Run] = {}
+    best: dict[str, Run] = {}
     scored = [(run.report.score.mean, run) for run in runs if run.report.score]
     for _, run in sorted(scored, key=lambda pair: -pair[0]):
-        leader = best.setdefault(tuple(task.digest for task in run.manifest.tasks), run)
+        leader = best.setdefault(_conditions(run), run)
         if leader is not run:
             found = benchproof.compare(leader, run)
             verdict = "resolved" if found.resolved else "unresolved"

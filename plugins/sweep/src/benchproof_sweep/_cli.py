@@ -59,7 +59,8 @@ def sweep(
         try:
             results = [(cell, [run(cell, seed) for seed in plan.seeds]) for cell in plan.cells()]
         except (benchproof.BenchproofError, KeyboardInterrupt) as error:
-            error.add_note("Give the same command again to go on with the whole sweep.")
+            when = "Once that is put right, give" if isinstance(error, UsageError) else "Give"
+            error.add_note(f"{when} the same command again to go on with the whole sweep.")
             raise
     rows = compare_cells(results)
     if as_json:
