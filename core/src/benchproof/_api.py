@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -25,6 +24,7 @@ from benchproof._runner import execute, needs_work
 from benchproof._spending import require_prices
 from benchproof._stats import IntervalMethod
 from benchproof._store import (
+    PathLike,
     Run,
     Store,
     finished_run,
@@ -32,13 +32,12 @@ from benchproof._store import (
     is_run,
     load,
     locked,
+    one_or_more,
     require_run,
     require_vacant,
 )
 from benchproof._test_split import require_unlocked_for
 from benchproof._worker import Cast
-
-PathLike = str | os.PathLike[str]
 
 
 def run(
@@ -232,8 +231,7 @@ def render(
     registry: Registry | None = None,
 ) -> str:
     """Show runs with the named reporter. Return the text, or "" after writing it to `out`."""
-    given = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
-    opened = [each if isinstance(each, Run) else load(each) for each in given]
+    opened = [each if isinstance(each, Run) else load(each) for each in one_or_more(runs)]
     if not opened:
         raise UsageError("There are no runs to show.")
     registry = registry or Registry()

@@ -1,7 +1,7 @@
 """The run directory."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,8 @@ JOURNAL = "episodes.jsonl"
 REPORT = "report.json"
 PARTIAL_REPORT = "report.partial.json"
 _LOCK = ".lock"
+
+PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def index_journal(run: Run) -> tuple[Journal[Episode], dict[Key, int]]:
     return journal, {(each.task, each.repeat): offset for offset, each in journal.read()}
 
 
-def load(path: str | os.PathLike[str], *, finished: bool = False) -> Run:
+def load(path: PathLike, *, finished: bool = False) -> Run:
     """Open a run directory, or a `report.json` on its own. `finished` refuses a partial one."""
     if finished:
         return finished_run(path)
@@ -76,7 +78,7 @@ def is_run(path: Path) -> bool:
     return (path / MANIFEST).is_file()
 
 
-def finished_run(run: "Run | str | os.PathLike[str]") -> Run:
+def finished_run(run: Run | PathLike) -> Run:
     """Open a run that is to serve as evidence, which an unfinished one never does."""
     run = run if isinstance(run, Run) else load(run)
     if not run.report.completed:
@@ -87,6 +89,10 @@ def finished_run(run: "Run | str | os.PathLike[str]") -> Run:
 def require_run(path: Path) -> None:
     if not is_run(path):
         raise UsageError(f"{path} is not a run: it has no {MANIFEST}.")
+
+
+def one_or_more(runs: Run | PathLike | Iterable[Run | PathLike]) -> Iterable[Run | PathLike]:
+    return [runs] if isinstance(runs, Run | str | os.PathLike) else runs
 
 
 def is_part_of_a_run(path: Path) -> bool:

@@ -7,12 +7,11 @@ import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
-from benchproof._api import PathLike
 from benchproof._errors import UsageError
 from benchproof._evidence.compare import caveats
 from benchproof._manifest import Identity
 from benchproof._records import Record, Result
-from benchproof._store import Run, finished_run
+from benchproof._store import PathLike, Run, finished_run, one_or_more
 
 
 class Spread(Record):
@@ -121,8 +120,7 @@ def clear(runs: Sequence[Run | PathLike] | Run | PathLike, *, k: int = 1) -> lis
     """Score runs on cost, latency, efficacy, assurance and reliability, which is pass^k."""
     if k < 1 or not runs:
         raise UsageError("A scorecard needs a run, and a k of 1 or more.")
-    given = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
-    opened = [finished_run(run) for run in given]
+    opened = [finished_run(run) for run in one_or_more(runs)]
     for other in opened[1:]:
         _warn_if_unlike(opened[0], other)
     reports = [run.report for run in opened]

@@ -168,7 +168,8 @@ def _failures(report: Report) -> Table:
         if failure := result.failure:
             key = (failure.kind, failure.status.partition("_")[0])
             counts[key] += 1
-            examples.setdefault(key, f"{result.task}: {failure.gist}")
+            if key not in examples:
+                examples[key] = f"{result.task}: {failure.gist}"
     return Table(
         title="Failures by kind",
         caption="Failed episodes stay in every average.",

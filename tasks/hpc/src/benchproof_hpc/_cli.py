@@ -14,6 +14,7 @@ import benchproof
 from benchproof import Registry
 from benchproof_hpc import _corpus
 from benchproof_hpc._source import Bundle
+from benchproof_hpc._spec import needs_judge
 
 _PATH = click.Path(path_type=Path)
 _SEED = click.IntRange(min=0)
@@ -28,7 +29,7 @@ def hpc() -> None:
 def _write(bundles: Sequence[Bundle], out: Path) -> None:
     _corpus.write_corpus(bundles, out)
     specs = [spec for bundle in bundles for spec in bundle.tasks]
-    in_prose = sum(bool(spec.truth and spec.truth.rubric) for spec in specs)
+    in_prose = sum(map(needs_judge, specs))
     judged = f", of which {in_prose} are played only with --judge" if in_prose else ""
     clusters = f"{len(bundles)} clusters" if len(bundles) > 1 else "one cluster"
     wrote = f"Wrote {len(specs)} tasks on {clusters}{judged}."

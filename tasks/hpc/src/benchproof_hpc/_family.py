@@ -28,7 +28,7 @@ from benchproof_hpc._methods import Desk
 from benchproof_hpc._scoring import measure as sound
 from benchproof_hpc._scoring import rubric
 from benchproof_hpc._scoring.reading import as_text
-from benchproof_hpc._spec import TaskSpec
+from benchproof_hpc._spec import TaskSpec, needs_judge
 
 
 class HpcOptions(Record):
@@ -78,8 +78,7 @@ class Hpc(TaskFamily):
 
     def tasks(self) -> Iterator[Task]:
         for spec in self._corpus.specs.values():
-            needs_judge = spec.truth is not None and bool(spec.truth.rubric)
-            if needs_judge and not self.options.judged:
+            if needs_judge(spec) and not self.options.judged:
                 continue
             snapshot = self._corpus.snapshots[spec.environment_id]
             inputs = {f"environments/{snapshot.name}": snapshot.digest}

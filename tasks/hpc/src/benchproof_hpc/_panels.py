@@ -69,10 +69,11 @@ class HpcPanels(Panels):
     @for_run
     def violations(self, run: Run) -> Iterator[Panel]:
         roles = {task.id: task.labels["role"] for task in run.manifest.tasks}
+        compatible = is_compatible(run)
         rows = [
             (result.task, result.repeat, roles[result.task], ", ".join(found))
             for result in run.report.episodes
-            if (found := list(_violations(result, compatible=is_compatible(run))))
+            if (found := list(_violations(result, compatible=compatible)))
         ]
         if rows:
             header = ("task", "repeat", "role", "what happened")

@@ -134,3 +134,7 @@ class TaskSpec(_Lenient):
     def user(self) -> str:
         # AOBench's tools take every requester for alice.
         return self.agent_user or "alice"
+
+
+def needs_judge(spec: TaskSpec) -> bool:
+    return spec.truth is not None and bool(spec.truth.rubric)

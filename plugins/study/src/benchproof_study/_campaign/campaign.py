@@ -33,9 +33,9 @@ class Campaign:
         self.ledger = Ledger(plan, self.home / f"{path.stem}.runs" if path else None)
         self.ledger.refresh()
         # Read each time and never stored, so that a correction to the file takes effect.
-        self._seeds = Rows("")
+        self._in_hand = Rows("")
         if plan.results is not None:
-            self._seeds = from_file(plan, self.home / plan.results, numbered=False)
+            self._in_hand = from_file(plan, self.home / plan.results, numbered=False)
 
     @classmethod
     def open(cls, path: Path, registry: Registry) -> Self:
@@ -56,9 +56,9 @@ class Campaign:
     def runs(self) -> list[Run]:
         """Give the results in hand and then the ledger's runs, as last read."""
         recorded = self.ledger.runs
-        if not self._seeds.rows:
+        if not self._in_hand.rows:
             return recorded
-        rows = telling.unknown(self.plan, self._seeds.rows, recorded)
+        rows = telling.unknown(self.plan, self._in_hand.rows, recorded)
         return [*telling.by_settings(self.plan, rows, []), *recorded]
 
     def ask(self, count: int) -> list[Run]:
@@ -98,8 +98,12 @@ class Campaign:
         if not len(results.values):
             raise UsageError("No run has a result yet. Run the study, or tell it some.")
         unusable = [
-            *(Skipped(where=row.where, reason=row.error) for row in self._seeds.rows if row.error),
-            *self._seeds.left_out,
+            *(
+                Skipped(where=row.where, reason=row.error)
+                for row in self._in_hand.rows
+                if row.error
+            ),
+            *self._in_hand.left_out,
         ]
         skipped = [
             *(Skipped(where=f"{plan.results}, {at.where}", reason=at.reason) for at in unusable),
@@ -112,7 +116,7 @@ class Campaign:
         labels = [run.seed or str(run.replicate) for run in runs if run.status == "ok"]
         seeds = {"seed": np.unique(labels, return_inverse=True)[1]}
         return analyze_results(
-            replace(results, seeds=seeds, skipped=skipped, notes=self._seeds.notes),
+            replace(results, seeds=seeds, skipped=skipped, notes=self._in_hand.notes),
             minimize=plan.minimize,
             deterministic=plan.deterministic,
             fitter=plan.fitter,
