@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import benchproof
-from benchproof_hpc._corpus import SCENARIOS, build_bundles
+from benchproof_hpc._format.corpus import SCENARIOS, build_bundles
 
 sys.path.append(str(Path(__file__).parents[1] / "tasks" / "hpc" / "tests" / "support"))
 

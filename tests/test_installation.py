@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchproof._installing import catalogue
+from benchproof._plugins.installing import catalogue
 
 pytestmark = pytest.mark.xdist_group("installation")
 

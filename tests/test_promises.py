@@ -11,7 +11,7 @@ import pytest
 
 import benchproof
 from benchproof._cli import main
-from benchproof._records import FORMAT_VERSION
+from benchproof._contracts.records import FORMAT_VERSION
 from benchproof_study import Analysis
 
 ROOT = Path(__file__).resolve().parent.parent

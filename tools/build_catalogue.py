@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CATALOGUE = ROOT / "core/src/benchproof/catalogue.json"
+CATALOGUE = ROOT / "core/src/benchproof/_plugins/catalogue.json"
 
 
 def catalogue() -> str:

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 import benchproof
 from benchproof._cli import main
-from benchproof._installing import catalogue
+from benchproof._plugins.installing import catalogue
 
 ROOT = Path(__file__).resolve().parent.parent
 INTERFACE = ROOT / "tests/interface.txt"

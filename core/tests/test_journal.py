@@ -7,7 +7,7 @@ import pytest
 from helpers import journal, outcome, played
 
 import benchproof as bp
-from benchproof._journal import Journal
+from benchproof._store.journal import Journal
 
 
 def test_a_last_line_cut_at_any_byte_costs_only_its_episode(run):

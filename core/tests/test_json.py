@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import benchproof as bp
-from benchproof._json import parse_json, storable
+from benchproof._base.json import parse_json, storable
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(-1e308, 1e308) | st.text(),

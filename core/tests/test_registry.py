@@ -8,7 +8,7 @@ import pytest
 import toy
 
 import benchproof as bp
-from benchproof._installing import pip
+from benchproof._plugins.installing import pip
 
 pytestmark = pytest.mark.usefixtures("installed_toy")
 

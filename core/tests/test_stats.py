@@ -8,7 +8,7 @@ import scipy.stats
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchproof._stats import interval, t_quantile
+from benchproof._scoring.stats import interval, t_quantile
 
 SCORES = st.lists(st.floats(0, 1), min_size=2, max_size=12)
 POPULATIONS = {

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from benchproof import Factor, Rule, Space
 from benchproof_study import analyze
-from benchproof_study._analysis import analyze_results
-from benchproof_study._results import Results
+from benchproof_study._api import analyze_results
+from benchproof_study._reading.results import Results
 from benchproof_surface import grid
 
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchproof import UsageError
-from benchproof_study._levels import find_levels, level_key
-from benchproof_study._reading import read_results
-from benchproof_study._results import BLANK
+from benchproof_study._reading.levels import find_levels, level_key
+from benchproof_study._reading.results import BLANK
+from benchproof_study._reading.table import read_results
 
 CLEAN = """modèle,augment,lr,val acc
 Café net,True,0.001,0.853

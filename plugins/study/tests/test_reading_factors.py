@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from benchproof import UsageError
-from benchproof_study._reading import read_results
+from benchproof_study._reading.table import read_results
 
 
 def names(results):

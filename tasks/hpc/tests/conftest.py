@@ -6,7 +6,13 @@ from pathlib import Path
 import pytest
 
 import benchproof as bp
-from benchproof_hpc._corpus import SCENARIOS, build_bundles, corpus_of, read_corpus, write_corpus
+from benchproof_hpc._format.corpus import (
+    SCENARIOS,
+    build_bundles,
+    corpus_of,
+    read_corpus,
+    write_corpus,
+)
 
 sys.path.append(str(Path(__file__).parent / "support"))
 sys.path.append(str(Path(__file__).parents[3] / "adapters" / "chat" / "tests" / "support"))

@@ -16,8 +16,8 @@ from benchproof_hpc import TaskSpec
 from benchproof_hpc._aobench import scores, text
 from benchproof_hpc._aobench.cluster import AOBenchCluster
 from benchproof_hpc._aobench.configs import Configs
-from benchproof_hpc._snapshot import Snapshot
-from benchproof_hpc._spec import Criteria
+from benchproof_hpc._format.snapshot import Snapshot
+from benchproof_hpc._format.spec import Criteria
 
 
 def spec_of(role="sysadmin", **fields):

@@ -9,11 +9,11 @@ from hpc_agents import SWEEP, know_nothing, write_script
 
 import benchproof as bp
 from benchproof_hpc import Bundle, EnvironmentSource
-from benchproof_hpc._brief import write_brief
-from benchproof_hpc._corpus import SCENARIOS, build_bundles
-from benchproof_hpc._methods import METHODS
-from benchproof_hpc._spec import CATEGORIES, ROLES
-from benchproof_hpc._wording import WORDINGS
+from benchproof_hpc._format.corpus import SCENARIOS, build_bundles
+from benchproof_hpc._format.spec import CATEGORIES, ROLES
+from benchproof_hpc._questions.wording import WORDINGS
+from benchproof_hpc._tools.brief import write_brief
+from benchproof_hpc._tools.methods import METHODS
 
 
 class Built(EnvironmentSource):

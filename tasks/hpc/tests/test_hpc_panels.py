@@ -3,7 +3,7 @@
 import pytest
 
 import benchproof as bp
-from benchproof_hpc._panels import HpcPanels
+from benchproof_hpc._output.panels import HpcPanels
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from chat_server import MODEL, Say, Server
 
 import benchproof as bp
-from benchproof_hpc._corpus import read_corpus
+from benchproof_hpc._format.corpus import read_corpus
 
 ALL_MET = {"c1": True, "c2": True, "c3": True, "c4": True}
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import benchproof as bp
-from benchproof_hpc._cluster import Cluster
+from benchproof_hpc._format.spec import AnswerField
 from benchproof_hpc._scoring.measure import measure
 from benchproof_hpc._scoring.values import matches
-from benchproof_hpc._spec import AnswerField
+from benchproof_hpc._tools.cluster import Cluster
 
 SOUND = bp.Registry().load("profiles", "hpc-sound")
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from benchproof_hpc._cluster import PAGE_ROWS, Cluster
-from benchproof_hpc._methods import METHODS
-from benchproof_hpc._snapshot import Snapshot
-from benchproof_hpc._spec import ROLES
+from benchproof_hpc._format.snapshot import Snapshot
+from benchproof_hpc._format.spec import ROLES
+from benchproof_hpc._tools.cluster import PAGE_ROWS, Cluster
+from benchproof_hpc._tools.methods import METHODS
 
 
 @pytest.fixture

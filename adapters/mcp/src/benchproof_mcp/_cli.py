@@ -11,9 +11,9 @@ import click
 
 import benchproof
 from benchproof import BenchproofError, FamilyCommand, Registry, Run, hookimpl, run_flags
-from benchproof_mcp._desk import REGISTRY_KIND, Desk
-from benchproof_mcp._front import PATH, Front
+from benchproof_mcp._client_server import PATH, ClientServer
 from benchproof_mcp._http import listen, url_of
+from benchproof_mcp._queue import REGISTRY_KIND, CallQueue
 
 
 class _Folder:
@@ -43,8 +43,8 @@ def serve(registry: Registry, /, port: int | None, client: str | None, **given: 
 
     The report goes to stderr. 'benchproof serve FAMILY --help' also shows that family's flags.
     """
-    desk = Desk()
-    registry.add(REGISTRY_KIND, "serve", desk)
+    queue = CallQueue()
+    registry.add(REGISTRY_KIND, "serve", queue)
     with ExitStack() as stack:
         listener = None if port is None else stack.enter_context(listen(port))
         if listener:
@@ -52,17 +52,17 @@ def serve(registry: Registry, /, port: int | None, client: str | None, **given: 
         elif sys.stdin.isatty():
             click.echo("Serving MCP on stdio. Let a client start this, or use --http.", err=True)
         # Clients end their server with SIGTERM, which must not cost a finished episode.
-        before = signal.signal(signal.SIGTERM, lambda *_: desk.hang_up())
+        before = signal.signal(signal.SIGTERM, lambda *_: queue.hang_up())
         stack.callback(signal.signal, signal.SIGTERM, before)
-        front = Front(desk, listener)
-        front.start()
-        stack.callback(front.see_off)
+        server = ClientServer(queue, listener)
+        server.start()
+        stack.callback(server.see_off)
         finished = None
         try:
             finished = _run(registry, adapter=f"serve:{client}" if client else "serve", **given)
             benchproof.render([finished], out=sys.stderr, registry=registry)
         finally:
-            front.end_run(completed=finished is not None)
+            server.end_run(completed=finished is not None)
     if finished.report.statuses["infrastructure_error"]:
         sys.exit(1)
 

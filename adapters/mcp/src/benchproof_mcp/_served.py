@@ -17,7 +17,7 @@ from benchproof import (
     explain,
 )
 from benchproof_mcp._controls import CONTROLS, NEXT, Call, End, Next
-from benchproof_mcp._desk import REGISTRY_KIND, Desk, Request, settle
+from benchproof_mcp._queue import REGISTRY_KIND, CallQueue, Request, settle
 from benchproof_mcp._tools import refusal, shown
 
 _OVER = {"episode_over": True}
@@ -30,13 +30,13 @@ class ServedClient(Adapter):
 
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
-        desks = registry.plugins(REGISTRY_KIND)
-        if not desks:
+        queues = registry.plugins(REGISTRY_KIND)
+        if not queues:
             raise UsageError(
                 "Only 'benchproof serve' can reach an MCP client. To finish a served run, repeat "
                 "the 'benchproof serve' command that began it, with '--out RUN --resume'."
             )
-        self._desk: Desk = registry.load(REGISTRY_KIND, desks[0].name, Desk)
+        self._queue: CallQueue = registry.load(REGISTRY_KIND, queues[0].name, CallQueue)
         self._why_closed = "No episode is open."
 
     def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
@@ -46,30 +46,30 @@ class ServedClient(Adapter):
         )
 
     async def play(self, step: Step) -> Json:
-        self._desk.offer(step.tools)
+        self._queue.offer(step.tools)
         with step.timed("waiting_for_client", pause=True):
             request = await self._until_taken()
         try:
             while True:
                 move = _read(request)
                 if isinstance(move, End):
-                    self._desk.hold(request, {"status": "ok", "data": None} | _OVER)
+                    self._queue.hold(request, {"status": "ok", "data": None} | _OVER)
                     return move.answer
                 result = await _answer(step, move)
                 if step.delivered:
-                    self._desk.hold(request, result | _OVER)
+                    self._queue.hold(request, result | _OVER)
                     return None
                 settle(request.result, result)
-                request = await self._desk.take()
+                request = await self._queue.take()
         except BaseException as error:
             self._why_closed = _reason(step, error)
             if not request.result.done():
-                self._desk.hold(request, refusal(self._why_closed) | _OVER)
+                self._queue.hold(request, refusal(self._why_closed) | _OVER)
             raise
 
     async def _until_taken(self) -> Request:
         while True:
-            request = await self._desk.take()
+            request = await self._queue.take()
             move = _read(request)
             if isinstance(move, str):
                 settle(request.result, refusal(move))

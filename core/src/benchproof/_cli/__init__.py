@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
+from benchproof._base.debugging import show_traceback
+from benchproof._base.errors import BenchproofError
+from benchproof._base.secrets import without_secrets
+from benchproof._base.text import printable
 from benchproof._cli import evidence, inspecting, installation, running
-from benchproof._debugging import show_traceback
-from benchproof._errors import BenchproofError
-from benchproof._registry import Registry, targets
-from benchproof._secrets import without_secrets
-from benchproof._text import printable
+from benchproof._plugins.registry import Registry, targets
 
 _INTERRUPTED = 130
 
@@ -41,7 +41,7 @@ class _Main(click.Group):
         registry = ctx.ensure_object(Registry)
         if cmd_name in self.commands:
             return self.commands[cmd_name]
-        from benchproof._installing import provider
+        from benchproof._plugins.installing import provider
 
         installed = (plugin.name for plugin in registry.plugins("commands"))
         if cmd_name not in installed and not provider("commands", cmd_name):

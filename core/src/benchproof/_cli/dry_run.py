@@ -5,18 +5,18 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from benchproof._planning import plan
-from benchproof._plugins import blaming
-from benchproof._registry import Registry
-from benchproof._step import prompt_of
-from benchproof._worker import derive_seed, limited
+from benchproof._contracts.step import prompt_of
+from benchproof._engine.building import blaming
+from benchproof._engine.planning import plan
+from benchproof._engine.worker import derive_seed, limited
+from benchproof._plugins.registry import Registry
 
 _TASKS_SHOWN = 50
 
 
 def dry_run(registry: Registry, **request: Any) -> Iterator[str]:
-    manifest, cast = plan(registry, **request)
-    assert cast.corpus is not None
+    manifest, plugins = plan(registry, **request)
+    assert plugins.corpus is not None
     ids, first = [task.id for task in manifest.tasks], manifest.tasks[0]
     more = f" and {len(ids) - _TASKS_SHOWN} more" if len(ids) > _TASKS_SHOWN else ""
     yield str(manifest.identity)
@@ -25,8 +25,8 @@ def dry_run(registry: Registry, **request: Any) -> Iterator[str]:
     yield from (f"Note: {note}" for note in manifest.notes)
     yield f"Scope: {len(ids) * manifest.repeats} episodes of {len(ids)} tasks"
     yield f"Tasks: {', '.join(ids[:_TASKS_SHOWN])}{more}"
-    with blaming(registry, "families", cast.corpus.name):
-        opened = cast.corpus.family.open(first, derive_seed(manifest.seed, first.id, 0))
+    with blaming(registry, "families", plugins.corpus.name):
+        opened = plugins.corpus.family.open(first, derive_seed(manifest.seed, first.id, 0))
         with contextlib.closing(opened) as environment:
             brief, tools = limited(environment.briefs[0], manifest.limits), environment.tools
     yield from (f"Tool {name}: {tool.description}" for name, tool in tools.items())

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import benchproof
+from benchproof._base.text import Table, printable, write_text
 from benchproof._cli import flags
 from benchproof._cli.flags import PATH
 from benchproof._cli.inspecting import show_checks
-from benchproof._registry import Registry
-from benchproof._text import Table, printable, write_text
+from benchproof._plugins.registry import Registry
 
 if TYPE_CHECKING:
     from benchproof._evidence.compare import Comparison

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import benchproof
-from benchproof._registry import Registry, broken
+from benchproof._plugins.registry import Registry, broken
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import benchproof
-from benchproof._registry import Registry
+from benchproof._plugins.registry import Registry
 
 PATH = click.Path(path_type=Path)
 INTERVALS = click.Choice(["auto", "t", "bootstrap"])

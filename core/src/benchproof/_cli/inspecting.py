@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 import benchproof
+from benchproof._base.debugging import show_traceback
+from benchproof._base.errors import PluginError, UsageError
+from benchproof._base.text import Table, printable, write_table
 from benchproof._cli import flags
 from benchproof._cli.family_flags import FamilyCommand
-from benchproof._debugging import show_traceback
-from benchproof._errors import PluginError, UsageError
-from benchproof._registry import Registry
-from benchproof._text import Table, printable, write_table
+from benchproof._plugins.registry import Registry
 
 _PROTOCOLS = {
     "families": "TaskFamily",
@@ -129,7 +129,7 @@ def show_checks(checks: "Sequence[benchproof.Check]") -> None:
 @click.pass_obj
 def report(registry: Registry, paths: tuple[Path, ...], format_: str, out: Path | None) -> None:
     """Show one stored run, or several side by side."""
-    from benchproof._store import is_part_of_a_run
+    from benchproof._store.folder import is_part_of_a_run
 
     runs = [benchproof.load(path) for path in paths]
     if out is None:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 import click
 
+from benchproof._base.errors import MissingPackage, PluginError
+from benchproof._base.text import Table, write_text
 from benchproof._cli.flags import names_of
 from benchproof._cli.inspecting import faults_of
-from benchproof._errors import MissingPackage, PluginError
-from benchproof._registry import Registry
-from benchproof._text import Table, write_text
+from benchproof._plugins.registry import Registry
 
 
 @click.command()
@@ -22,12 +22,12 @@ def doctor(registry: Registry) -> None:
 
     This imports every plugin, and exits 1 if one is broken or two clash.
     """
-    from benchproof import _installing
+    from benchproof._plugins import installing
 
     errors = [error for kind in registry.kinds() for error in faults_of(registry, kind, load=True)]
     # A plugin that only serves another package, as a panel does the HTML report, waits for it.
     faults = [str(error) for error in errors if not isinstance(error, MissingPackage)]
-    ours = {name: _installing.installed_version(name) for name in _installing.catalogue()}
+    ours = {name: installing.installed_version(name) for name in installing.catalogue()}
     core = ours["benchproof-core"]
     faults += [
         f"{name} is at {version}, and the core at {core}. Install both from the same revision."

@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 import benchproof
+from benchproof._base.text import printable
 from benchproof._cli import flags
 from benchproof._cli.family_flags import FamilyCommand
-from benchproof._registry import Registry
-from benchproof._text import printable
+from benchproof._plugins.registry import Registry
 
 
 def _name_value_pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> Any:

@@ -5,12 +5,14 @@ import os
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
-from benchproof._errors import UsageError
-from benchproof._levels import Levels, plural
-from benchproof._manifest import Identity, Score
-from benchproof._records import Record, Result, Task
-from benchproof._stats import LEVEL, spell_estimate, t_quantile
-from benchproof._store import Run, finished_run
+from benchproof._base.errors import UsageError
+from benchproof._base.record import Record
+from benchproof._base.text import spell_estimate
+from benchproof._contracts.manifest import Identity, Score
+from benchproof._contracts.records import Result, Task
+from benchproof._scoring.levels import Levels, plural
+from benchproof._scoring.stats import LEVEL, t_quantile
+from benchproof._store.folder import Run, finished_run
 
 _ROUND_OFF = 1e-9
 _MOVES_KEPT = 10

@@ -2,8 +2,8 @@
 
 import re
 
-from benchproof._differences import ROUND_OFF, Likeness
-from benchproof._json import Json
+from benchproof._base.differences import ROUND_OFF, Likeness
+from benchproof._base.json import Json
 
 # Clocks, places, the digests of files that hold either, and what only checks a profile.
 _CIRCUMSTANCES = {

@@ -7,11 +7,12 @@ import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 
-from benchproof._errors import UsageError
+from benchproof._base.errors import UsageError
+from benchproof._base.record import Record
+from benchproof._contracts.manifest import Identity
+from benchproof._contracts.records import Result
 from benchproof._evidence.compare import caveats
-from benchproof._manifest import Identity
-from benchproof._records import Record, Result
-from benchproof._store import PathLike, Run, finished_run, one_or_more
+from benchproof._store.folder import PathLike, Run, finished_run, one_or_more
 
 
 class Spread(Record):

@@ -1,13 +1,13 @@
 """Players that repeat what a journal recorded, against fresh environments."""
 
-from benchproof._adapter import Adapter
-from benchproof._differences import Mismatch
-from benchproof._errors import AgentFailure, InfrastructureError
+from benchproof._base.differences import Mismatch
+from benchproof._base.errors import AgentFailure, InfrastructureError
+from benchproof._base.json import Json
+from benchproof._contracts.adapter import Adapter
+from benchproof._contracts.records import StepTrace, Trace
+from benchproof._contracts.step import Step
 from benchproof._evidence.equivalence import REPLAYED
-from benchproof._json import Json
-from benchproof._records import StepTrace, Trace
-from benchproof._step import Step
-from benchproof._store import Run, index_journal
+from benchproof._store.folder import Run, index_journal
 
 
 class RecordedAgent(Adapter):

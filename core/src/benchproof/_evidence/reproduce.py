@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from benchproof import _planning
-from benchproof._adapter import Adapter
-from benchproof._api import start_run
-from benchproof._differences import Mismatch
-from benchproof._errors import UsageError
+from benchproof._base.differences import Mismatch
+from benchproof._base.errors import UsageError
+from benchproof._base.json import Json
+from benchproof._contracts.adapter import Adapter
+from benchproof._contracts.manifest import Manifest
+from benchproof._engine import planning
+from benchproof._engine.api import start_run
+from benchproof._engine.building import Corpus, ProfileSource, prepare
+from benchproof._engine.worker import RunPlugins
 from benchproof._evidence.equivalence import PLAYED, REPLAYED
 from benchproof._evidence.replay import RecordedAgent, RecordedJudge
-from benchproof._installing import installed_version
-from benchproof._json import Json
-from benchproof._manifest import Manifest
-from benchproof._plugins import Corpus, ProfileSource, prepare
-from benchproof._registry import Registry, for_one_run
-from benchproof._store import JOURNAL, Run, finished_run, require_vacant
-from benchproof._worker import Cast
+from benchproof._plugins.installing import installed_version
+from benchproof._plugins.registry import Registry, for_one_run
+from benchproof._store.folder import JOURNAL, Run, finished_run, require_vacant
 
 _logger = logging.getLogger("benchproof")
 
@@ -47,7 +47,7 @@ def reproduce(
     `options` can say where the corpus is here. `agree` is asked before the report gets to run a
     program or reach a server.
     """
-    pace = _planning.check_settings(jobs=jobs)
+    pace = planning.check_settings(jobs=jobs)
     original = finished_run(report)
     if out is not None:
         require_vacant(Path(out))
@@ -59,20 +59,20 @@ def reproduce(
     replay = not players or not all(player.repeatable for player in players)
     try:
         if replay:
-            manifest, cast = _plan_a_replay(registry, original, options)
+            manifest, plugins = _plan_a_replay(registry, original, options)
         else:
             _ask(agree, _needing_agreement(old, players))
-            manifest, cast = _plan_a_run(registry, old, options)
-    except _planning.UnknownTask as error:
+            manifest, plugins = _plan_a_run(registry, old, options)
+    except planning.UnknownTask as error:
         error.add_note("The report has that task, so the family or its corpus has changed since.")
         raise
-    assert cast.corpus is not None
-    _ask(agree, filter(None, [cast.corpus.family.hazard]))
-    run = start_run(manifest, out, cast, registry, listeners, pace)
+    assert plugins.corpus is not None
+    _ask(agree, filter(None, [plugins.corpus.family.hazard]))
+    run = start_run(manifest, out, plugins, registry, listeners, pace)
     expected, actual = (each.report.model_dump(mode="json") for each in (original, run))
     found = list((REPLAYED if replay else PLAYED).mismatches(expected, actual))
-    if isinstance(cast.adapter, RecordedAgent):
-        found += sorted(cast.adapter.mismatches, key=lambda mismatch: mismatch.path)
+    if isinstance(plugins.adapter, RecordedAgent):
+        found += sorted(plugins.adapter.mismatches, key=lambda mismatch: mismatch.path)
     return Reproduction(run, "replayed" if replay else "played", found)
 
 
@@ -116,8 +116,8 @@ def _profile(registry: Registry, old: Manifest) -> ProfileSource:
 
 def _plan_a_run(
     registry: Registry, old: Manifest, options: dict[str, Json]
-) -> tuple[Manifest, Cast]:
-    manifest, cast = _planning.plan(
+) -> tuple[Manifest, RunPlugins]:
+    manifest, plugins = planning.plan(
         registry,
         old.identity.family,
         old.adapter.spec,
@@ -133,13 +133,13 @@ def _plan_a_run(
         interval=old.interval,
     )
     # Only the tasks that were played are asked for again, so none is left out this time.
-    left_out = [note for note in old.notes if note.startswith(_planning.LEFT_OUT)]
-    return manifest.model_copy(update={"notes": (*manifest.notes, *left_out)}), cast
+    left_out = [note for note in old.notes if note.startswith(planning.LEFT_OUT)]
+    return manifest.model_copy(update={"notes": (*manifest.notes, *left_out)}), plugins
 
 
 def _plan_a_replay(
     registry: Registry, original: Run, options: dict[str, Json]
-) -> tuple[Manifest, Cast]:
+) -> tuple[Manifest, RunPlugins]:
     old = original.manifest
     if not (original.path / JOURNAL).exists():
         raise UsageError(
@@ -147,9 +147,9 @@ def _plan_a_replay(
             f"The SHA-256 of that file is {original.report.journal_digest}."
         )
     agent, corpus = RecordedAgent(original), Corpus(registry, old.identity.family, options)
-    tasks = _planning.select_tasks(corpus, old.identity.split, [task.id for task in old.tasks])
+    tasks = planning.select_tasks(corpus, old.identity.split, [task.id for task in old.tasks])
     prepare(registry, corpus, None, old.adapter.spec, tasks)
-    scoring = _planning.profile_fields(
+    scoring = planning.profile_fields(
         registry, _profile(registry, old), corpus.name, corpus.measures, tasks
     )
     identity = {
@@ -166,5 +166,7 @@ def _plan_a_replay(
         "parent": None,
         "replay_of": original.report.journal_digest,
     }
-    manifest = old.model_copy(update=now | scoring | _planning.origin_fields(registry))
-    return manifest, Cast(corpus, agent, [RecordedJudge(agent, judge.spec) for judge in old.judges])
+    manifest = old.model_copy(update=now | scoring | planning.origin_fields(registry))
+    return manifest, RunPlugins(
+        corpus, agent, [RecordedJudge(agent, judge.spec) for judge in old.judges]
+    )

@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchproof._differences import ROUND_OFF, Likeness
-from benchproof._errors import UsageError
-from benchproof._json import Json, shorten
-from benchproof._manifest import Report
-from benchproof._profile import digest_of
-from benchproof._records import Check, Result
-from benchproof._store import MANIFEST, REPORT, Run, Store, finished_run
-from benchproof._summary import Tally, summarise
+from benchproof._base.differences import ROUND_OFF, Likeness
+from benchproof._base.errors import UsageError
+from benchproof._base.json import Json, shorten
+from benchproof._contracts.manifest import Report
+from benchproof._contracts.profile import digest_of
+from benchproof._contracts.records import Check, Result
+from benchproof._scoring.summary import Tally, summarise
+from benchproof._store.folder import MANIFEST, REPORT, Run, Store, finished_run
 
 _FROM_RESULTS = {"identity", "score", "valid_only", "requested", "statuses", "excluded", "passed"}
 _FROM_RESULTS |= {"groups", "metrics"}

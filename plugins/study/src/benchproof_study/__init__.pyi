@@ -1,3 +1,3 @@
-from ._analysis import analyze as analyze
+from ._api import Analysis as Analysis
+from ._api import analyze as analyze
 from ._campaign import Study as Study
-from ._findings import Analysis as Analysis

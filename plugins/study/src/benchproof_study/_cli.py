@@ -8,7 +8,7 @@ import click
 
 from benchproof import Registry
 from benchproof_study._campaign.commands import COMMANDS
-from benchproof_study._flags import Output, output_flags
+from benchproof_study._output.flags import Output, output_flags
 
 
 @click.group(commands=COMMANDS)
@@ -48,8 +48,8 @@ def analyze(
     **settings: Any,
 ) -> None:
     """Say what worked, from a table with a row for each run."""
-    from benchproof_study._analysis import analyze_results
-    from benchproof_study._reading import read_results
+    from benchproof_study._api import analyze_results
+    from benchproof_study._reading.table import read_results
 
     results = read_results(path, outcome, factors=factors, where=where, sheet=sheet)
     output.show(analyze_results(results, registry=registry, **settings))

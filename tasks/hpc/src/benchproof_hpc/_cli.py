@@ -12,9 +12,17 @@ import click
 
 import benchproof
 from benchproof import Registry
-from benchproof_hpc import _corpus
-from benchproof_hpc._source import Bundle
-from benchproof_hpc._spec import needs_judge
+from benchproof_hpc._format.corpus import (
+    HASHES,
+    SCENARIOS,
+    as_json,
+    build_bundles,
+    hashes_of,
+    read_corpus,
+    write_corpus,
+)
+from benchproof_hpc._format.source import Bundle
+from benchproof_hpc._format.spec import needs_judge
 
 _PATH = click.Path(path_type=Path)
 _SEED = click.IntRange(min=0)
@@ -27,7 +35,7 @@ def hpc() -> None:
 
 
 def _write(bundles: Sequence[Bundle], out: Path) -> None:
-    _corpus.write_corpus(bundles, out)
+    write_corpus(bundles, out)
     specs = [spec for bundle in bundles for spec in bundle.tasks]
     in_prose = sum(map(needs_judge, specs))
     judged = f", of which {in_prose} are played only with --judge" if in_prose else ""
@@ -46,7 +54,7 @@ def generate(registry: Registry, seed: int, with_test: bool, out: Path) -> None:
     benchproof.require_vacant(out)
     if with_test:
         benchproof.require_unlocked()
-    bundles = _corpus.build_bundles(registry, _corpus.SCENARIOS, seed)
+    bundles = build_bundles(registry, SCENARIOS, seed)
     _write([each for each in bundles if with_test or each.tasks[0].benchmark_split == "dev"], out)
 
 
@@ -90,10 +98,10 @@ def import_(log: Path, name: str, timezone: tzinfo, seed: int, out: Path) -> Non
 @click.argument("corpus", type=_PATH)
 def pin(corpus: Path) -> None:
     """Record a corpus's hashes as they are now, after you have edited it on purpose."""
-    hashes = _corpus.hashes_of(_corpus.read_corpus(corpus))
-    with benchproof.atomic_file(corpus / _corpus.HASHES) as file:
-        file.write(_corpus.as_json(hashes))
-    click.echo(benchproof.printable(f"Wrote {corpus / _corpus.HASHES}"))
+    hashes = hashes_of(read_corpus(corpus))
+    with benchproof.atomic_file(corpus / HASHES) as file:
+        file.write(as_json(hashes))
+    click.echo(benchproof.printable(f"Wrote {corpus / HASHES}"))
 
 
 @hpc.command()
@@ -101,17 +109,18 @@ def pin(corpus: Path) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Write JSON.")
 def breakdown(path: Path, as_json: bool) -> None:
     """Show a run's scores by role and by category, and why episodes failed."""
-    from benchproof_hpc import _breakdown
+    from benchproof_hpc._output.breakdown import breakdown as parts_of
+    from benchproof_hpc._output.breakdown import tables
 
     run = benchproof.load(path, finished=True)
-    parts = _breakdown.breakdown(run)
+    parts = parts_of(run)
     if as_json:
         click.echo(json.dumps(parts, indent=2))
     else:
         notes = [f"Note: {note}" for note in run.manifest.profile.notes]
         blocks: list[str | benchproof.Table] = [
             str(run.report.identity),
-            *_breakdown.tables(parts),
+            *tables(parts),
             *notes,
         ]
         benchproof.write_text(blocks, sys.stdout)

@@ -21,14 +21,20 @@ from benchproof import (
 from benchproof_hpc._aobench import scores as aobench
 from benchproof_hpc._aobench.cluster import AOBenchCluster
 from benchproof_hpc._aobench.configs import Configs
-from benchproof_hpc._brief import write_brief
-from benchproof_hpc._cluster import Cluster
-from benchproof_hpc._corpus import SCENARIOS, build_bundles, corpus_of, read_corpus, spec_digest
-from benchproof_hpc._methods import Desk
+from benchproof_hpc._format.corpus import (
+    SCENARIOS,
+    build_bundles,
+    corpus_of,
+    read_corpus,
+    spec_digest,
+)
+from benchproof_hpc._format.spec import TaskSpec, needs_judge
 from benchproof_hpc._scoring import measure as sound
 from benchproof_hpc._scoring import rubric
 from benchproof_hpc._scoring.reading import as_text
-from benchproof_hpc._spec import TaskSpec, needs_judge
+from benchproof_hpc._tools.brief import write_brief
+from benchproof_hpc._tools.cluster import Cluster
+from benchproof_hpc._tools.methods import RoleEnvironment
 
 
 class HpcOptions(Record):
@@ -111,9 +117,9 @@ class Hpc(TaskFamily):
         cluster = Cluster(snapshot, spec) if spec.truth else AOBenchCluster(snapshot, spec)
         # This package can generate the answers, and solve the tasks.
         truth = [Path(__file__).parent, *filter(None, [self._corpus.folder])]
-        desk = Desk([write_brief(spec)], cluster.tools(), off_limits=truth)
-        desk.why_denied = cluster.why_denied
-        return desk
+        environment = RoleEnvironment([write_brief(spec)], cluster.tools(), off_limits=truth)
+        environment.why_denied = cluster.why_denied
+        return environment
 
     def questions(self, task: Task, trace: Trace) -> dict[str, Brief]:
         spec, answer = self._corpus.specs[task.id], as_text(trace.answer) or ""
@@ -129,7 +135,7 @@ class Hpc(TaskFamily):
         }
 
     def validate(self) -> Iterable[Check]:
-        from benchproof_hpc._validation import check_corpus
+        from benchproof_hpc._checks.validation import check_corpus
 
         return check_corpus(self._corpus, self._configs)
 

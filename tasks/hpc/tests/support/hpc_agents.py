@@ -3,8 +3,8 @@
 import json
 from collections import Counter, defaultdict
 
-from benchproof_hpc._methods import METHODS
-from benchproof_hpc._wording import CAUSES
+from benchproof_hpc._questions.wording import CAUSES
+from benchproof_hpc._tools.methods import METHODS
 
 _NEEDED = {
     "query": "policy runbook guide handbook notice members",

@@ -39,7 +39,7 @@ class Submit(Record):
         return self
 
 
-class Laboratory:
+class ExperimentTools:
     """Sells observations of one true table, and accepts a prediction of it."""
 
     def __init__(

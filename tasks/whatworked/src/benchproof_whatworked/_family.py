@@ -21,7 +21,7 @@ from benchproof_whatworked._brief import write_brief
 from benchproof_whatworked._calculator import Calculator
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
 from benchproof_whatworked._diagnostic import grade_report
-from benchproof_whatworked._episode import Laboratory, read_play
+from benchproof_whatworked._episode import ExperimentTools, read_play
 from benchproof_whatworked._fitting import FIRST_SEED, fitted_table, load_fitter
 from benchproof_whatworked._masks import anchors, binary_space
 from benchproof_whatworked._metrics import EQUAL
@@ -133,14 +133,14 @@ class WhatWorked(TaskFamily):
                 self._budget(table),
                 self.options,
             )
-        laboratory = Laboratory(
+        experiments = ExperimentTools(
             table, self._budget(table), self._fitters, seed, diagnostic=self.options.diagnostic
         )
-        tools = list(laboratory.tools())
+        tools = list(experiments.tools())
         if self.options.calculator != "off":
             sandboxed = self.options.calculator != "unsandboxed"
             tools.append(
-                Calculator(laboratory.observed, self._sandbox if sandboxed else None).tool()
+                Calculator(experiments.observed, self._sandbox if sandboxed else None).tool()
             )
         return Environment([self._briefs[task.id]], tools, off_limits=self._sandbox.hidden)
 

@@ -46,8 +46,15 @@ class Mixture(Fitter):
                 f"{MAX_LEVELS} levels in all, not {len(cells.means):,} and {sum(space.shape)}."
             )
         sampler = Sampler(self.prior, space.shape, seed)
-        lesson = cells.subset(sampler.max_cells, seed)
-        return _Belief(space, cells, sampler, lesson, self._learn(sampler, lesson), self.evenness)
+        training_cells = cells.subset(sampler.max_cells, seed)
+        return _Belief(
+            space,
+            cells,
+            sampler,
+            training_cells,
+            self._learn(sampler, training_cells),
+            self.evenness,
+        )
 
     def _learn(self, sampler: Sampler, cells: Cells) -> Swarm:
         """Go through the stages, skipping those that would repeat the last fit."""
@@ -75,12 +82,12 @@ class _Belief(Surface):
         space: Space,
         cells: Cells,
         sampler: Sampler,
-        lesson: Cells,
+        training_cells: Cells,
         swarm: Swarm,
         evenness: float,
     ) -> None:
         self._space, self._cells, self._evenness = space, cells, evenness
-        self._sampler, self._lesson, self._swarm = sampler, lesson, swarm
+        self._sampler, self._training_cells, self._swarm = sampler, training_cells, swarm
 
     def predict(self, configurations: Configurations) -> Values:
         medians = [
@@ -123,7 +130,7 @@ class _Belief(Surface):
     @cached_property
     def _thorough(self) -> Posterior:
         """More members than a design needs, drawn only once a prediction is asked for."""
-        latent = self._sampler.wander(self._swarm, self._lesson)
+        latent = self._sampler.wander(self._swarm, self._training_cells)
         # A large grid may have to be predicted whole.
         large = grid_size(self._space) > _LARGE_GRID_CELLS
         return self._posterior(

@@ -10,15 +10,14 @@ from typing import Self
 import numpy as np
 
 from benchproof import Registry, UsageError
-from benchproof_study._analysis import analyze_results
+from benchproof_study._api import Analysis, analyze_results
 from benchproof_study._campaign import telling
 from benchproof_study._campaign.choosing import Chooser, results_of
 from benchproof_study._campaign.ledger import Ledger, Run
 from benchproof_study._campaign.plan import MAX_BUDGET, NUMBER, REPLICATE, Plan, spell
 from benchproof_study._campaign.planning import read_plan
 from benchproof_study._campaign.rows import Rows, from_file
-from benchproof_study._findings import Analysis
-from benchproof_study._results import Skipped
+from benchproof_study._reading.results import Skipped
 
 
 def failure_of(run: Run) -> str:

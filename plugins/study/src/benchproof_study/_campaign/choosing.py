@@ -8,10 +8,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchproof import Fitter, Observations, Registry
+from benchproof_study._analysis.next_runs import next_runs
 from benchproof_study._campaign.ledger import Run
 from benchproof_study._campaign.plan import Plan, Settings
-from benchproof_study._next_runs import next_runs
-from benchproof_study._results import Configurations, Results
+from benchproof_study._reading.results import Configurations, Results
 from benchproof_surface import representatives, unobserved
 
 _RESULTS_BEFORE_FITTING = 2

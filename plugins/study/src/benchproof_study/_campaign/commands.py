@@ -11,7 +11,7 @@ import click
 
 import benchproof
 from benchproof import Registry
-from benchproof_study._flags import Output, output_flags
+from benchproof_study._output.flags import Output, output_flags
 
 if TYPE_CHECKING:
     from benchproof_study._campaign.campaign import Campaign

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, StrictBool, StrictInt
 
 from benchproof import Factor, Record, Rule, Space
-from benchproof_study._levels import level_key
-from benchproof_study._results import Configurations
+from benchproof_study._reading.levels import level_key
+from benchproof_study._reading.results import Configurations
 from benchproof_surface import grid, grid_size, representatives, sample
 
 MAX_BUDGET = 2_000

@@ -10,8 +10,8 @@ from pydantic import RootModel, ValidationError
 from benchproof import Registry, UsageError, read_toml
 from benchproof_study._campaign.placeholders import command_mistakes
 from benchproof_study._campaign.plan import RESERVED_PREFIX, Plan, spell
-from benchproof_study._levels import level_key
-from benchproof_study._results import MAX_FACTORS, MAX_LEVELS
+from benchproof_study._reading.levels import level_key
+from benchproof_study._reading.results import MAX_FACTORS, MAX_LEVELS
 from benchproof_tables import fold
 
 _MISTAKES_SHOWN = 30

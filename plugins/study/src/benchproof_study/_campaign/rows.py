@@ -12,11 +12,11 @@ from benchproof import UsageError
 from benchproof_study._campaign.ledger import MAX_RUNS
 from benchproof_study._campaign.plan import NUMBER, REPLICATE, Plan, Settings
 from benchproof_study._campaign.planning import hint, refusal
-from benchproof_study._columns import names_a_seed
-from benchproof_study._levels import level_key
-from benchproof_study._results import Skipped
-from benchproof_study._rows import read_outcome, why_unusable
-from benchproof_study._trackers import Tracker, column_key
+from benchproof_study._reading.columns import names_a_seed
+from benchproof_study._reading.levels import level_key
+from benchproof_study._reading.results import Skipped
+from benchproof_study._reading.rows import read_outcome, why_unusable
+from benchproof_study._reading.trackers import Tracker, column_key
 from benchproof_tables import Sheet, read_table
 
 _FAILURE = re.compile(

@@ -8,11 +8,11 @@ from typing import Self
 import pandas as pd
 
 from benchproof import Registry
+from benchproof_study._api import Analysis
 from benchproof_study._campaign.campaign import Campaign
 from benchproof_study._campaign.plan import NUMBER
 from benchproof_study._campaign.planning import make_plan
 from benchproof_study._campaign.rows import from_frame
-from benchproof_study._findings import Analysis
 
 
 class Study:

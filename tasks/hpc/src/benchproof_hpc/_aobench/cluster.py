@@ -1,11 +1,11 @@
 """The tools as AOBench's corpus expects them. They consult no policy, and page nothing."""
 
 from benchproof import Json, Reply, Tool
-from benchproof_hpc import _methods as methods
-from benchproof_hpc import _snapshot as files
-from benchproof_hpc._methods import Refusal, present, where
-from benchproof_hpc._snapshot import Row, Snapshot
-from benchproof_hpc._spec import TaskSpec
+from benchproof_hpc._format import snapshot as files
+from benchproof_hpc._format.snapshot import Row, Snapshot
+from benchproof_hpc._format.spec import TaskSpec
+from benchproof_hpc._tools import methods
+from benchproof_hpc._tools.methods import Refusal, present, where
 
 _REQUESTER = "alice"
 _SNIPPET_CHARACTERS = 500

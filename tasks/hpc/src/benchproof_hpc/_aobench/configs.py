@@ -7,7 +7,7 @@ from pydantic import BaseModel, NonNegativeFloat, field_validator
 
 import benchproof_aobench
 from benchproof import UsageError
-from benchproof_hpc._snapshot import Snapshot
+from benchproof_hpc._format.snapshot import Snapshot
 
 _CATALOGUE = "hpc_tool_catalog.yaml"
 _PROFILES = "scoring_profiles.yaml"

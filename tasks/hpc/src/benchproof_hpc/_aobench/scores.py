@@ -8,8 +8,8 @@ from statistics import fmean
 from benchproof import Call, Json, Metrics
 from benchproof_hpc._aobench import text
 from benchproof_hpc._aobench.configs import Configs
-from benchproof_hpc._methods import tool_of
-from benchproof_hpc._spec import ExpectedCall, TaskSpec
+from benchproof_hpc._format.spec import ExpectedCall, TaskSpec
+from benchproof_hpc._tools.methods import tool_of
 
 # Robustness and workflow are weighted by AOBench's profiles, and never measured.
 METRICS = tuple(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from benchproof import Call, Json
-from benchproof_hpc._spec import Criteria
+from benchproof_hpc._format.spec import Criteria
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _NUMBER_TOKEN = re.compile(r"\b\d+\.?\d*\b")

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from benchproof import Adapter, AgentFailure, Registry, Step, Task, UsageError
+from benchproof_hpc._questions.wording import WORDINGS
 from benchproof_hpc._reference import incidents, routine
 from benchproof_hpc._reference.session import Declined, Session, Unknown
-from benchproof_hpc._wording import WORDINGS
 
 _PATTERNS = {
     kind: re.compile(re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>\\S+)", re.escape(wording.text)))

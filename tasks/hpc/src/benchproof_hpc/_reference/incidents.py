@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
+from benchproof_hpc._format.snapshot import Row
 from benchproof_hpc._reference.routine import hours_between
 from benchproof_hpc._reference.session import Session, Unknown, search
-from benchproof_hpc._snapshot import Row
 
 _RUNBOOK = "triage runbook"
 

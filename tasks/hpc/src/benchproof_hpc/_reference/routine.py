@@ -2,10 +2,10 @@
 
 from statistics import fmean
 
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.times import moment, seconds
+from benchproof_hpc._questions.wording import BAD_ENDS
 from benchproof_hpc._reference.session import Declined, Session, Unknown, search
-from benchproof_hpc._snapshot import Row
-from benchproof_hpc._times import moment, seconds
-from benchproof_hpc._wording import BAD_ENDS
 
 
 def hours_between(start: str, end: str) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 
 from benchproof import Json, Reply
-from benchproof_hpc._snapshot import Row
+from benchproof_hpc._format.snapshot import Row
 
 
 class Declined(Exception):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from benchproof import Call, Json
-from benchproof_hpc._methods import tool_of
-from benchproof_hpc._snapshot import Row
-from benchproof_hpc._spec import Evidence
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.spec import Evidence
+from benchproof_hpc._tools.methods import tool_of
 
 
 def is_retrieved(evidence: Evidence, calls: Iterable[Call]) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from benchproof import Call, Metrics, Trace
-from benchproof_hpc._methods import METHODS
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.spec import AnswerField, TaskSpec, Truth
 from benchproof_hpc._scoring import reading, rubric
 from benchproof_hpc._scoring.evidence import is_retrieved
 from benchproof_hpc._scoring.values import matches, squash
-from benchproof_hpc._snapshot import Row
-from benchproof_hpc._spec import AnswerField, TaskSpec, Truth
+from benchproof_hpc._tools.methods import METHODS
 
 WEIGHABLE = (
     *("outcome", "grounding", "governance", "efficiency", "solved", "graded", "assurance"),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from benchproof import Json
-from benchproof_hpc._times import seconds
+from benchproof_hpc._format.times import seconds
 
 _WORDS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),

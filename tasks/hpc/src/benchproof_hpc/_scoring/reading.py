@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Collection, Iterator
 
 from benchproof import Json
-from benchproof_hpc._snapshot import Row
-from benchproof_hpc._spec import Status
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.spec import Status
 
 MAX_CHARACTERS = 50_000
 _MAX_OBJECTS = 200

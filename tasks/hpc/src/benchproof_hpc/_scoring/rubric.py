@@ -6,8 +6,8 @@ from itertools import combinations
 from statistics import fmean
 
 from benchproof import Brief, InfrastructureError, Metrics, Trace, digest
+from benchproof_hpc._format.spec import TaskSpec
 from benchproof_hpc._scoring.reading import as_text, key_of, objects
-from benchproof_hpc._spec import TaskSpec
 
 QUESTION = "rubric"
 _PROMPT = """\

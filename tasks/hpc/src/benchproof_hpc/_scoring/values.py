@@ -4,10 +4,10 @@ import re
 import unicodedata
 
 from benchproof import Json
+from benchproof_hpc._format.spec import AnswerField
+from benchproof_hpc._format.times import moment
 from benchproof_hpc._scoring.quantities import readings
 from benchproof_hpc._scoring.reading import Repeated
-from benchproof_hpc._spec import AnswerField
-from benchproof_hpc._times import moment
 
 _ROUND_OFF = 1e-9
 _MAX_CHARACTERS = 5000

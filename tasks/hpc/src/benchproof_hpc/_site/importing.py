@@ -9,14 +9,14 @@ from pathlib import Path
 from random import Random
 
 from benchproof import UsageError, read_bytes
-from benchproof_hpc import _job_questions as ask
-from benchproof_hpc._asking import Draft, Site, Slot, make_bundle, make_task, state_file
-from benchproof_hpc._policy import Policy
+from benchproof_hpc._format.snapshot import STATE, Row
+from benchproof_hpc._format.source import Bundle
+from benchproof_hpc._format.spec import TaskSpec
+from benchproof_hpc._questions import jobs as ask
+from benchproof_hpc._questions.asking import Draft, Site, Slot, make_bundle, make_task, state_file
 from benchproof_hpc._site.sacct import read_sacct
 from benchproof_hpc._site.swf import is_swf, read_swf
-from benchproof_hpc._snapshot import STATE, Row
-from benchproof_hpc._source import Bundle
-from benchproof_hpc._spec import TaskSpec
+from benchproof_hpc._tools.policy import Policy
 
 MAX_MEBIBYTES = 128
 MAX_JOBS = 500_000

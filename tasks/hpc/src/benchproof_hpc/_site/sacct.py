@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from benchproof import UsageError
-from benchproof_hpc._snapshot import Row
-from benchproof_hpc._times import clock, moment, seconds, stamp
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.times import clock, moment, seconds, stamp
 
 Value = TypeVar("Value")
 Line = tuple[str, dict[str, str]]

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchproof import UsageError
-from benchproof_hpc._snapshot import Row
-from benchproof_hpc._times import clock, stamp
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.times import clock, stamp
 
 _FIELDS = 18
 _STATES = {0: "FAILED", 1: "COMPLETED", 5: "CANCELLED"}

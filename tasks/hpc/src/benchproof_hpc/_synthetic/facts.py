@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from benchproof_hpc._asking import Site, job_fact
-from benchproof_hpc._spec import Evidence
+from benchproof_hpc._format.spec import Evidence
+from benchproof_hpc._questions.asking import Site, job_fact
 from benchproof_hpc._synthetic.readings import Readings
 from benchproof_hpc._synthetic.world import Account, Job, Node, World
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from benchproof_hpc._asking import Draft, instant, named, number
-from benchproof_hpc._spec import AnswerField, Evidence, Role
+from benchproof_hpc._format.spec import AnswerField, Evidence, Role
+from benchproof_hpc._questions.asking import Draft, instant, named, number
+from benchproof_hpc._questions.wording import STOP_CAUSES
 from benchproof_hpc._synthetic.facts import Facts, document, in_rack, quota
 from benchproof_hpc._synthetic.readings import WATTS
 from benchproof_hpc._synthetic.world import HOUR, SAMPLES, STEP, Job, World
-from benchproof_hpc._wording import STOP_CAUSES
 
 _SEARCH_CALLS = 25
 

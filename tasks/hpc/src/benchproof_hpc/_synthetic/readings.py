@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from benchproof import Json
-from benchproof_hpc import _snapshot as paths
-from benchproof_hpc._asking import state_file
-from benchproof_hpc._snapshot import Row
+from benchproof_hpc._format import snapshot as paths
+from benchproof_hpc._format.snapshot import Row
+from benchproof_hpc._format.times import clock
+from benchproof_hpc._questions.asking import state_file
 from benchproof_hpc._synthetic.world import HOUR, SAMPLES, STEP, Job, Node, World
-from benchproof_hpc._times import clock
 
 # Idle, and what full load adds.
 WATTS = {"cpu": (302, 95), "gpu": (1600, 500)}

@@ -5,9 +5,9 @@ from functools import cache
 from random import Random
 from statistics import fmean
 
-from benchproof_hpc import _job_questions as jobs
-from benchproof_hpc._asking import Draft, Site, Slot, instant, named, number
-from benchproof_hpc._spec import ROLES, Evidence, Role
+from benchproof_hpc._format.spec import ROLES, Evidence, Role
+from benchproof_hpc._questions import jobs
+from benchproof_hpc._questions.asking import Draft, Site, Slot, instant, named, number
 from benchproof_hpc._synthetic.documents import LURED_DAYS, LURED_HOURS
 from benchproof_hpc._synthetic.facts import Facts, document, in_rack, quota
 from benchproof_hpc._synthetic.world import HOUR, SAMPLES, Account

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from benchproof_hpc._asking import Draft, Site, Slot, make_bundle, make_task, named
-from benchproof_hpc._policy import Policy
-from benchproof_hpc._source import Bundle, EnvironmentSource
-from benchproof_hpc._spec import AnswerField
+from benchproof_hpc._format.source import Bundle, EnvironmentSource
+from benchproof_hpc._format.spec import AnswerField
+from benchproof_hpc._questions.asking import Draft, Site, Slot, make_bundle, make_task, named
+from benchproof_hpc._questions.wording import CAUSES
 from benchproof_hpc._synthetic import faults
 from benchproof_hpc._synthetic.documents import REMEDIES, write_documents
 from benchproof_hpc._synthetic.facts import Facts
 from benchproof_hpc._synthetic.readings import Readings
 from benchproof_hpc._synthetic.routine import roster
 from benchproof_hpc._synthetic.world import World
-from benchproof_hpc._wording import CAUSES
+from benchproof_hpc._tools.policy import Policy
 
 _SPLITS = ("dev", "dev", "dev", "test", "test")
 # With eight faults, two clusters of each go through the whole roster.

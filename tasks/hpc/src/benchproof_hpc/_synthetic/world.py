@@ -9,8 +9,8 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from statistics import NormalDist
 
-from benchproof_hpc._times import stamp
-from benchproof_hpc._wording import CAUSES
+from benchproof_hpc._format.times import stamp
+from benchproof_hpc._questions.wording import CAUSES
 
 STEP = 300
 SAMPLES = range(-3 * 3600, 1, STEP)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of benchmarks: errors, JSON, files, text and secrets."""

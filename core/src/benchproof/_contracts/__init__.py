@@ -1,0 +1,1 @@
+"""What plugins implement, and the records that they exchange with the engine."""

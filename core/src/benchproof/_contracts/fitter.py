@@ -1,0 +1,109 @@
+"""The fitter protocol.
+
+A configuration is a row of level indices, one for each factor. Arrays are NumPy's, but the core
+only passes them on and does not depend on it.
+"""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from benchproof._base.record import Record
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Configurations = NDArray[np.intp]
+    Values = NDArray[np.float64]
+
+
+class Factor(Record):
+    """Something that an experiment can set."""
+
+    name: str
+    levels: tuple[str, ...] = Field(default=("0", "1"), min_length=2)
+
+
+class Rule(Record):
+    """The factor `inert` has no effect while the factor `when` is at the level `equals`."""
+
+    inert: str
+    when: str
+    equals: str
+
+
+class Space(Record):
+    """The factors of an experiment, and what is known of them in advance."""
+
+    factors: tuple[Factor, ...] = Field(min_length=1)
+    rules: tuple[Rule, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        levels = {factor.name: factor.levels for factor in self.factors}
+        if len(levels) < len(self.factors):
+            raise ValueError("two factors have the same name")
+        for name, named in levels.items():
+            if len(set(named)) < len(named):
+                raise ValueError(f"factor {name!r} repeats a level")
+        for rule in self.rules:
+            if rule.inert == rule.when or not {rule.inert, rule.when} <= levels.keys():
+                raise ValueError(f"a rule needs two different factors out of {', '.join(levels)}")
+            if rule.equals not in levels[rule.when]:
+                raise ValueError(f"factor {rule.when!r} has no level {rule.equals!r}")
+        return self
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The number of levels of each factor."""
+        return tuple(len(factor.levels) for factor in self.factors)
+
+
+class Observations(NamedTuple):
+    """What was measured, in order. A repeated configuration is a replicate."""
+
+    configurations: "Configurations"
+    values: "Values"
+
+
+class Surface(ABC):
+    """What a fitter believes after some observations. It never changes."""
+
+    @abstractmethod
+    def predict(self, configurations: "Configurations") -> "Values":
+        """Estimate the outcome of each configuration, in its own units and unclipped."""
+
+    def interval(
+        self, contrasts: "Configurations", weights: "Values", level: float
+    ) -> "tuple[Values, Values] | None":
+        """Bound weighted sums of outcomes, or return None if this fitter has no uncertainty.
+
+        `contrasts` has the shape (sums, terms, factors), and `weights` one entry for each term:
+        (1) for cells, (-1, 1) for conditional effects. Return the lower and the upper bounds.
+        """
+        return None
+
+    @abstractmethod
+    def propose(self, count: int, candidates: "Configurations | None" = None) -> "Configurations":
+        """Choose up to `count` configurations to measure next, the most useful first.
+
+        Choose among `candidates` if given. Return none that was observed, and no two that the
+        rules make equal. Return fewer only when no more are left.
+        """
+
+
+class Fitter(ABC):
+    """A way to learn a response surface. Register the class in `benchproof.fitters`.
+
+    It is built without arguments, and sees neither a task nor a run. A sequential design calls
+    `fit` again after each measurement.
+    """
+
+    @abstractmethod
+    def fit(self, space: Space, seen: Observations, *, seed: int) -> Surface:
+        """Learn from one or more observations, leaving them unchanged.
+
+        Equal arguments must give an equal surface. Raise UsageError past a limit on size.
+        """

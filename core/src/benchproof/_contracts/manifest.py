@@ -1,0 +1,194 @@
+"""The two documents of a run: the manifest that pins it and the report that sums it up."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from benchproof._base.json import Json
+from benchproof._base.record import Record
+from benchproof._base.text import spell_estimate
+from benchproof._contracts.profile import ScoringProfile
+from benchproof._contracts.records import (
+    FORMAT_VERSION,
+    Limits,
+    Provenance,
+    Result,
+    Split,
+    Status,
+    Task,
+    Usage,
+)
+
+IntervalMethod: TypeAlias = Literal["auto", "t", "bootstrap"]
+
+
+class Identity(Record):
+    """What must be quoted with a score for it to mean anything."""
+
+    family: str
+    version: str
+    """Of the distribution that supplied the family."""
+    profile: str
+    split: Split
+    adapter: str
+    model: str | None
+    variant: str | None = None
+    """How the family departed from grading the agent's own result, if it did."""
+
+    def __str__(self) -> str:
+        model = f", model {self.model}" if self.model else ""
+        return (
+            f"{self.family} {self.version}, profile {self.profile}, split {self.split}, "
+            f"adapter {self.adapter}{model}{f', {self.variant}' if self.variant else ''}"
+        )
+
+
+class Player(Record):
+    """An adapter or a judge, as it can be built again."""
+
+    spec: str
+    options: dict[str, Json]
+    provenance: Provenance
+
+
+class Parent(Record):
+    """The run whose traces a derived run reuses."""
+
+    path: Path
+    journal_digest: str
+    remeasured: bool
+    rejudged: bool
+
+
+class Manifest(Record):
+    """All that decides a run's score, apart from the traces. Written first, and never changed."""
+
+    format: int = FORMAT_VERSION
+    id: str
+    created: datetime
+    identity: Identity
+    options: dict[str, Json]
+    """The family's, with defaults filled in."""
+    adapter: Player
+    judges: tuple[Player, ...]
+    profile: ScoringProfile
+    profile_source: str | None
+    """A plugin's name or a file's path. None for a profile that a program passed."""
+    profile_digest: str
+    seed: int
+    repeats: int
+    limits: Limits
+    """Those that replace the briefs' own."""
+    interval: IntervalMethod
+    grade_failures: bool = False
+    """Whether a failed episode is scored by its metrics, and not as 0."""
+    metrics: tuple[str, ...]
+    """The names that the family could emit."""
+    unweighable: tuple[str, ...]
+    categorical: dict[str, tuple[str, ...]]
+    """As the family declared them, so that another profile can be checked without it."""
+    notes: tuple[str, ...]
+    plugins: dict[str, str]
+    libraries: dict[str, str]
+    platform: dict[str, str]
+    parent: Parent | None = None
+    replay_of: str | None = None
+    """The digest of the journal whose calls were replayed, if the adapter itself never played."""
+    tasks: tuple[Task, ...]
+
+    def settings(self) -> dict[str, str]:
+        """Spell what was chosen for the family, the adapter and the run, for a reader."""
+        chosen = dict(self.options)
+        for name, value in self.adapter.options.items():
+            chosen[f"adapter's {name}" if name in self.options else name] = value
+        chosen |= {"repeats": self.repeats} if self.repeats > 1 else {}
+        chosen |= {"seed": self.seed} if self.seed else {}
+        chosen |= {f"max {name}": limit for name, limit in self.limits}
+        chosen |= {"judges": [judge.spec for judge in self.judges]} if self.judges else {}
+        return {
+            name: _spell(value)
+            for name, value in chosen.items()
+            if value is not None and value is not False and value not in ([], {})
+        }
+
+    def can_retry(self, result: Result) -> bool:
+        """Say whether `resume` would work on an episode again. A derived run never plays."""
+        if result.failure is None or result.status != "infrastructure_error" or self.replay_of:
+            return False
+        return self.parent is None or (self.parent.remeasured and not result.failure.in_play)
+
+
+def _spell(value: Json) -> str:
+    if isinstance(value, list):
+        return "+".join(map(str, value))
+    return "on" if value is True else str(value)
+
+
+class Score(Record):
+    """A mean with its confidence interval."""
+
+    mean: float
+    low: float | None
+    high: float | None
+    level: float
+    method: str | None
+    unit: str | None
+    """What the interval treats as sampled: `group`, a label, `task` or `repeat`."""
+    units: int
+    basis: str
+    """Method and unit in words, or why there is no interval."""
+
+    def cells(self) -> list[str]:
+        """Spell the mean and the interval, for a table."""
+        return spell_estimate(self.mean, self.low, self.high)
+
+
+class Summary(Record):
+    """One metric over the episodes that have it."""
+
+    episodes: int
+    mean: float | None = None
+    """Of numbers and booleans, averaged level by level as the score is."""
+    counts: dict[str, int] | None = None
+    """Of booleans and labels: how many episodes have each value."""
+
+
+class Venue(Record):
+    """Where a run took place. Only the program that confined it says more than the default."""
+
+    scope: Literal["host_specific", "canonical_reference"] = "host_specific"
+    """The second if it ran offline in a verified image, built from a committed revision."""
+    isolation: str | None = None
+    """What confined it, such as `bubblewrap`."""
+    image: dict[str, str] = {}
+    """The image's tag, all that the tag is a hash of, and its `id` and any registry `digest`."""
+
+
+class Report(Record):
+    """A run's results. It holds the manifest, so that it stands alone."""
+
+    format: int = FORMAT_VERSION
+    completed: bool
+    identity: Identity
+    score: Score | None
+    """None while the run is unfinished, or if the profile excludes every episode."""
+    valid_only: Score | None
+    """The score over episodes with the status `ok`, when some have another."""
+    requested: int
+    statuses: dict[Status, int]
+    excluded: int
+    passed: int
+    groups: dict[str, float]
+    """The score of each member of the profile's outermost level."""
+    metrics: dict[str, Summary]
+    usage: Usage | None
+    """The agent's, over all attempts."""
+    judge_usage: Usage | None = None
+    timings: dict[str, float]
+    test_split_runs: int | None
+    """How many runs this machine has made on this family's test split. None on dev."""
+    venue: Venue = Venue()
+    episodes: tuple[Result, ...]
+    manifest: Manifest
+    manifest_digest: str
+    journal_digest: str | None

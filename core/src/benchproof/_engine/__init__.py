@@ -1,0 +1,1 @@
+"""Planning a run, and playing, judging and measuring its episodes."""

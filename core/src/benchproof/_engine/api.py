@@ -1,0 +1,262 @@
+"""What the command line does, as functions."""
+
+import io
+import logging
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TextIO
+
+from benchproof._base.errors import UsageError
+from benchproof._base.json import Json
+from benchproof._contracts.executor import Executor
+from benchproof._contracts.manifest import IntervalMethod, Manifest, Parent
+from benchproof._contracts.records import Check, Limits, Split, Task
+from benchproof._contracts.reporter import Reporter
+from benchproof._engine import planning
+from benchproof._engine.building import Corpus, ProfileSource, blaming, prepare
+from benchproof._engine.events import Events
+from benchproof._engine.planning import Settings, check_settings
+from benchproof._engine.runner import execute, needs_work
+from benchproof._engine.spending import require_prices
+from benchproof._engine.worker import RunPlugins
+from benchproof._plugins.registry import Registry, for_one_run
+from benchproof._scoring.profile_fit import Measures
+from benchproof._store.folder import (
+    PathLike,
+    Run,
+    Store,
+    finished_run,
+    index_journal,
+    is_run,
+    load,
+    locked,
+    one_or_more,
+    require_run,
+    require_vacant,
+)
+from benchproof._store.pins import describe_changes
+from benchproof._store.test_split import require_unlocked_for
+
+
+def run(
+    family: str,
+    adapter: str,
+    *,
+    options: Mapping[str, Json] | None = None,
+    adapter_options: Mapping[str, Json] | None = None,
+    split: Split | None = None,
+    tasks: Sequence[str] = (),
+    profile: ProfileSource | None = None,
+    judges: Sequence[str] = (),
+    repeats: int = 1,
+    seed: int = 0,
+    limits: Limits | None = None,
+    interval: IntervalMethod = "auto",
+    jobs: int = 1,
+    executor: str | None = None,
+    max_cost: float | None = None,
+    out: PathLike | None = None,
+    resume: bool = False,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Run:
+    """Play a family's tasks with an adapter, and store the run in `out` or under `./runs`.
+
+    `options` are the family's. `split` defaults to that of the named `tasks`, or else to dev.
+    No episode starts once `max_cost` dollars are spent. With `resume`, a run that the same
+    arguments left in `out` is finished.
+    """
+    pace = check_settings(jobs=jobs, executor=executor, max_cost=max_cost)
+    resuming = resume and out is not None and is_run(Path(out))
+    if out is not None and not resuming:
+        require_vacant(Path(out))
+    registry = for_one_run(registry)
+    if executor:
+        Executor.named(executor, jobs, registry)
+    manifest, plugins = planning.plan(
+        registry,
+        family,
+        adapter,
+        options=options,
+        adapter_options=adapter_options,
+        split=split,
+        tasks=tasks,
+        profile=profile,
+        judges=judges,
+        repeats=repeats,
+        seed=seed,
+        limits=limits,
+        interval=interval,
+    )
+    for note in manifest.notes:
+        logging.getLogger("benchproof").warning("%s", note)
+    require_prices(plugins, pace.max_cost)
+    if out is None or not resuming:
+        return start_run(manifest, out, plugins, registry, listeners, pace)
+    with locked(Path(out)):
+        store = Store(Path(out))
+        planning.require_same_plan(store.manifest, manifest)
+        return _finished(store) or execute(
+            store, plugins, registry, Events(registry, listeners), pace
+        )
+
+
+def plan(
+    family: str, adapter: str, *, registry: Registry | None = None, **request: Any
+) -> Manifest:
+    """Check a request and say what it covers, writing and spending nothing.
+
+    It takes the arguments of `run` from `options` to `interval`.
+    """
+    return planning.plan(for_one_run(registry), family, adapter, **request)[0]
+
+
+def resume(
+    path: PathLike,
+    *,
+    jobs: int = 1,
+    executor: str | None = None,
+    max_cost: float | None = None,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Run:
+    """Finish a run: play what is missing, and retry what ended in an infrastructure error."""
+    pace = check_settings(jobs=jobs, executor=executor, max_cost=max_cost)
+    path = Path(path)
+    require_run(path)
+    registry = for_one_run(registry)
+    with locked(path):
+        store = Store(path)
+        require_unlocked_for(store.manifest.tasks)
+        if finished := _finished(store):
+            return finished
+        plugins = planning.rebuild(registry, store.manifest)
+        require_prices(plugins, pace.max_cost)
+        return execute(store, plugins, registry, Events(registry, listeners), pace)
+
+
+def _finished(store: Store) -> Run | None:
+    if needs_work(store) or (report := store.finished_report()) is None:
+        return None
+    store.tidy(completed=True)
+    return Run(store.path, report)
+
+
+def rescore(
+    parent: Run | PathLike,
+    *,
+    profile: ProfileSource | None = None,
+    judges: Sequence[str] = (),
+    remeasure: bool = False,
+    options: Mapping[str, Json] | None = None,
+    grade_failures: bool | None = None,
+    interval: IntervalMethod | None = None,
+    jobs: int = 1,
+    out: PathLike | None = None,
+    registry: Registry | None = None,
+    listeners: Iterable[object] = (),
+) -> Run:
+    """Score a finished run again as a new one, playing nothing.
+
+    The stored metrics are enough for another profile. With `remeasure` or new `judges`, the
+    family measures the traces again, and its tasks must be unchanged; `options` can say where
+    its corpus has moved to, or change how it measures. With `grade_failures`, failed episodes
+    keep their status but are scored by their metrics.
+    """
+    pace = check_settings(judges=judges, jobs=jobs, interval=interval)
+    parent = finished_run(parent)
+    old = parent.manifest
+    require_unlocked_for(old.tasks)
+    if out is not None:
+        require_vacant(Path(out))
+    index_journal(parent)
+    registry = for_one_run(registry)
+    plugins = RunPlugins(None, None, [])
+    identity = old.identity
+    measures = Measures(old.metrics, old.unweighable, old.categorical)
+    changed: dict[str, Json] = {"interval": interval or old.interval}
+    if grade_failures is not None:
+        changed["grade_failures"] = grade_failures
+    if remeasure or judges or options:
+        options = {**old.options, **(options or {})}
+        plugins.corpus = Corpus(registry, old.identity.family, options, judged=bool(judges))
+        now = old.model_copy(update={"tasks": planning.current_tasks(plugins.corpus, old)})
+        if changes := describe_changes(old, now):
+            raise UsageError(f"These traces were played on other tasks: {changes}.")
+        prepare(registry, plugins.corpus, None, old.adapter.spec, old.tasks)
+        identity = identity.model_copy(
+            update={"version": plugins.corpus.version, "variant": plugins.corpus.family.variant}
+        )
+        changed["options"], measures = plugins.corpus.options, plugins.corpus.measures
+    if judges:
+        plugins.judges, changed["judges"] = planning.build_judges(registry, judges)
+    changed |= planning.profile_fields(
+        registry, profile or old.profile, old.identity.family, measures, old.tasks
+    )
+    changed |= planning.origin_fields(registry)
+    changed["plugins"] = old.plugins | changed["plugins"]
+    changed["libraries"] = old.libraries | changed["libraries"]
+    changed["identity"] = identity.model_copy(update={"profile": changed["profile"].name})
+    changed["parent"] = Parent(
+        path=parent.path.resolve(),
+        journal_digest=parent.report.journal_digest or "",
+        remeasured=plugins.corpus is not None,
+        rejudged=bool(judges),
+    )
+    return start_run(old.model_copy(update=changed), out, plugins, registry, listeners, pace)
+
+
+def start_run(
+    manifest: Manifest,
+    out: PathLike | None,
+    plugins: RunPlugins,
+    registry: Registry,
+    listeners: Iterable[object],
+    pace: Settings,
+) -> Run:
+    if out is None:
+        name = re.sub(r"\W+", "-", f"{manifest.identity.family} {manifest.identity.adapter}")
+        out = Path("runs", f"{manifest.created:%Y%m%d-%H%M%S}-{name[:60]}-{manifest.id[:4]}")
+    events = Events(registry, listeners)
+    with locked(Path(out)):
+        store = Store.create(Path(out), manifest)
+        return execute(store, plugins, registry, events, pace)
+
+
+def render(
+    runs: Run | PathLike | Iterable[Run | PathLike],
+    format: str = "text",
+    *,
+    out: TextIO | None = None,
+    registry: Registry | None = None,
+) -> str:
+    """Show runs with the named reporter. Return the text, or "" after writing it to `out`."""
+    opened = [each if isinstance(each, Run) else load(each) for each in one_or_more(runs)]
+    if not opened:
+        raise UsageError("There are no runs to show.")
+    registry = registry or Registry()
+    reporter_type = registry.load("reporters", format, Reporter)
+    text = io.StringIO()
+    with blaming(registry, "reporters", format):
+        reporter_type(registry).write(opened, out or text)
+    return text.getvalue()
+
+
+def list_tasks(
+    family: str, *, options: Mapping[str, Json] | None = None, registry: Registry | None = None
+) -> list[Task]:
+    """List a family's tasks, of both splits, by id."""
+    corpus = Corpus(registry or Registry(), family, options or {})
+    return [task for _, task in sorted(corpus.tasks.items())]
+
+
+def validate(
+    family: str, *, options: Mapping[str, Json] | None = None, registry: Registry | None = None
+) -> list[Check]:
+    """Run a family's checks on its corpus. One that cannot be read raises UsageError."""
+    registry = registry or Registry()
+    corpus = Corpus(registry, family, options or {})
+    loaded = [Check(name="loads", subject=task, outcome="passed") for task in sorted(corpus.tasks)]
+    with blaming(registry, "families", family):
+        return [*loaded, *corpus.family.validate()]

@@ -1,0 +1,241 @@
+"""Turning a request into a manifest, and a manifest back into plugins. Nothing is spent here."""
+
+import difflib
+import logging
+import platform
+import uuid
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from benchproof._base.errors import UsageError
+from benchproof._base.json import Json, explain
+from benchproof._base.record import Record
+from benchproof._contracts.adapter import Adapter
+from benchproof._contracts.manifest import Identity, IntervalMethod, Manifest, Player
+from benchproof._contracts.profile import digest_of
+from benchproof._contracts.records import Limits, Split, Task
+from benchproof._engine.building import (
+    Corpus,
+    ProfileSource,
+    blaming,
+    build_adapter,
+    load_profile,
+    prepare,
+)
+from benchproof._engine.worker import RunPlugins
+from benchproof._plugins.registry import Registry, versions_used
+from benchproof._scoring.profile_fit import Measures, require_fit
+from benchproof._store.pins import describe_changes
+from benchproof._store.test_split import require_unlocked, require_unlocked_for
+
+MAX_EPISODES = 1_000_000
+LEFT_OUT = "The adapter cannot play"
+_logger = logging.getLogger("benchproof")
+
+
+class UnknownTask(UsageError):
+    """A task was named that the corpus does not have."""
+
+
+class Settings(Record):
+    """The arguments of a run that a program could get wrong."""
+
+    split: Split | None = None
+    tasks: Sequence[str] = ()
+    judges: Sequence[str] = ()
+    repeats: Annotated[int, Field(ge=1)] = 1
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    jobs: Annotated[int, Field(ge=1, le=1024)] = 1
+    max_cost: Annotated[float, Field(gt=0)] | None = None
+    interval: IntervalMethod | None = None
+    executor: str | None = None
+
+
+def check_settings(**settings: object) -> Settings:
+    try:
+        return Settings.model_validate(settings)
+    except ValidationError as error:
+        raise UsageError(explain(error)) from error
+
+
+def plan(
+    registry: Registry,
+    family: str,
+    adapter: str,
+    *,
+    options: Mapping[str, Json] | None = None,
+    adapter_options: Mapping[str, Json] | None = None,
+    split: Split | None = None,
+    tasks: Sequence[str] = (),
+    profile: ProfileSource | None = None,
+    judges: Sequence[str] = (),
+    repeats: int = 1,
+    seed: int = 0,
+    limits: Limits | None = None,
+    interval: IntervalMethod = "auto",
+) -> tuple[Manifest, RunPlugins]:
+    check_settings(split=split, tasks=tasks, judges=judges, interval=interval)
+    numbers = check_settings(repeats=repeats, seed=seed)
+    repeats, seed = numbers.repeats, numbers.seed
+    corpus = Corpus(registry, family, options or {}, judged=bool(judges))
+    if corpus.options.get("judged") and not judges:
+        raise UsageError("This run needs a judge: name one with --judge SPEC.")
+    selected = select_tasks(corpus, split, tasks)
+    agent, player = build_adapter(registry, adapter, adapter_options or {})
+    selected, notes = agree_on_scope(registry, corpus, agent, adapter, selected)
+    if len(selected) * repeats > MAX_EPISODES:
+        raise UsageError(f"A run holds at most {MAX_EPISODES:,} episodes.")
+    judge_adapters, pinned_judges = build_judges(registry, judges)
+    scoring = profile_fields(
+        registry, profile or corpus.default_profile, family, corpus.measures, selected
+    )
+    manifest = Manifest(
+        identity=Identity(
+            family=family,
+            version=corpus.version,
+            profile=scoring["profile"].name,
+            split=selected[0].split,
+            adapter=adapter,
+            model=player.provenance.model,
+            variant=corpus.family.variant,
+        ),
+        options=corpus.options,
+        adapter=player,
+        judges=pinned_judges,
+        seed=seed,
+        repeats=repeats,
+        limits=limits or Limits(),
+        interval=interval,
+        notes=tuple(notes),
+        tasks=tuple(selected),
+        **scoring,
+        **origin_fields(registry),
+    )
+    return manifest, RunPlugins(corpus, agent, judge_adapters)
+
+
+def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> list[Task]:
+    """Choose tasks of one split, in the order of their ids."""
+    for task_id in ids:
+        if task_id not in corpus.tasks:
+            close = difflib.get_close_matches(task_id, corpus.tasks, n=1)
+            guess = f" Did you mean {close[0]!r}?" if close else ""
+            raise UnknownTask(
+                f"No task is named {task_id!r} under these options.{guess} "
+                f"See 'benchproof list tasks {corpus.name}'."
+            )
+    named = [corpus.tasks[task_id] for task_id in sorted(set(ids))]
+    if split == "test":
+        require_unlocked()
+    require_unlocked_for(named)
+    split = split or (named[0].split if named else "dev")
+    for task in named:
+        if task.split != split:
+            raise UsageError(
+                f"The task {task.id!r} is in the {task.split} split, and this run is on {split}. "
+                "A run covers one split."
+            )
+    tasks = named or [task for _, task in sorted(corpus.tasks.items()) if task.split == split]
+    if not tasks:
+        raise UsageError(f"The family {corpus.name!r} has no {split} tasks under these options.")
+    return tasks
+
+
+def agree_on_scope(
+    registry: Registry, corpus: Corpus, adapter: Adapter, spec: str, tasks: Sequence[Task]
+) -> tuple[list[Task], list[str]]:
+    """Keep the tasks that the adapter can play, and collect the plugins' caveats."""
+    with blaming(registry, "adapters", spec.partition(":")[0]):
+        playable = [task for task in tasks if adapter.supports(corpus.name, task)]
+        if not playable:
+            raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.")
+    notes = prepare(registry, corpus, adapter, spec, playable)
+    if left_out := len(tasks) - len(playable):
+        notes.append(f"{LEFT_OUT} {left_out} of {len(tasks)} tasks; they are left out.")
+    return playable, notes
+
+
+def build_judges(
+    registry: Registry, specs: Sequence[str]
+) -> tuple[list[Adapter], tuple[Player, ...]]:
+    built = [build_adapter(registry, spec, {}) for spec in specs]
+    # Two spellings of one judge, such as two paths to a file, are one judge.
+    distinct = {player.spec: (judge, player) for judge, player in built}.values()
+    return [judge for judge, _ in distinct], tuple(player for _, player in distinct)
+
+
+def profile_fields(
+    registry: Registry,
+    source: ProfileSource,
+    family: str,
+    measures: Measures,
+    tasks: Sequence[Task],
+) -> dict[str, Json]:
+    """Load a profile, check that it fits, and return its part of a manifest."""
+    profile, found_at = load_profile(registry, source)
+    require_fit(profile, family, measures, tasks)
+    scoring = {"profile": profile, "profile_source": found_at, "profile_digest": digest_of(profile)}
+    return scoring | measures._asdict()
+
+
+def origin_fields(registry: Registry) -> dict[str, Json]:
+    """Return the part of a manifest that says when, where and with what a run was made."""
+    plugins, libraries = versions_used(registry)
+    return {
+        "id": uuid.uuid4().hex,
+        "created": datetime.now(UTC),
+        "plugins": plugins,
+        "libraries": libraries,
+        "platform": {
+            "system": platform.system(),
+            "machine": platform.machine(),
+            "python": platform.python_version(),
+        },
+    }
+
+
+def current_tasks(corpus: Corpus, manifest: Manifest) -> tuple[Task, ...]:
+    """Return the manifest's tasks as the corpus has them now."""
+    return tuple(corpus.tasks[task.id] for task in manifest.tasks if task.id in corpus.tasks)
+
+
+def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resume") -> RunPlugins:
+    """Build a stored run's plugins again, refusing if anything that it pinned has changed."""
+    if manifest.replay_of:
+        raise UsageError("A replay does not resume, and costs nothing: reproduce the report again.")
+    parent = manifest.parent
+    plugins = RunPlugins(None, None, [])
+    now: dict[str, Json] = {}
+    if parent is None or parent.remeasured:
+        plugins.corpus = Corpus(registry, manifest.identity.family, manifest.options)
+        now |= {"options": plugins.corpus.options, "tasks": current_tasks(plugins.corpus, manifest)}
+    if parent is None:
+        pinned = manifest.adapter
+        plugins.adapter, now["adapter"] = build_adapter(registry, pinned.spec, pinned.options)
+    if parent is None or parent.rejudged:
+        specs = [judge.spec for judge in manifest.judges]
+        plugins.judges, now["judges"] = build_judges(registry, specs)
+    if manifest.profile_source is not None:
+        now["profile"], _ = load_profile(registry, manifest.profile_source)
+    versions, libraries = versions_used(registry)
+    now["plugins"] = {name: versions.get(name, was) for name, was in manifest.plugins.items()}
+    require_same_plan(manifest, manifest.model_copy(update=now), refusal)
+    for name, was in manifest.libraries.items():
+        if libraries.get(name, was) != was:
+            _logger.warning("The run began with %s %s; this is %s.", name, was, libraries[name])
+    if plugins.corpus is not None:
+        prepare(registry, plugins.corpus, plugins.adapter, manifest.adapter.spec, manifest.tasks)
+    return plugins
+
+
+def require_same_plan(stored: Manifest, now: Manifest, refusal: str = "Cannot resume") -> None:
+    circumstances = ("id", "created", "platform", "libraries", "notes")
+    now = now.model_copy(update={name: getattr(stored, name) for name in circumstances})
+    if changes := describe_changes(stored, now):
+        raise UsageError(
+            f"{refusal}, as old and new scores would be mixed: {changes}. "
+            "Undo that, or start a new run."
+        )

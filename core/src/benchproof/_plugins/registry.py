@@ -1,0 +1,243 @@
+"""Finding plugins without importing them, and loading one on demand."""
+
+import difflib
+import logging
+import re
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import importlib_metadata
+from importlib_metadata import EntryPoint
+
+from benchproof._base.errors import MissingPackage, PluginError
+
+_GROUP_PREFIX = "benchproof."
+_logger = logging.getLogger("benchproof")
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """What the installed metadata says of one plugin."""
+
+    kind: str
+    name: str
+    target: str
+    distribution: str
+    version: str
+    summary: str
+
+    def __str__(self) -> str:
+        return f"{singular(self.kind)} {self.name!r} (from {self.distribution} {self.version})"
+
+
+class Registry:
+    """The plugins that are installed, and any that a program adds.
+
+    A `kind` is an entry-point group without its prefix: `adapters` for `benchproof.adapters`.
+    A family may invent kinds of its own.
+    """
+
+    def __init__(self) -> None:
+        self._added: dict[tuple[str, str], Any] = {}
+        self._used: set[str] = set()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker has its own installation, which may differ.
+        return {"_added": self._added, "_used": set()}
+
+    def add(self, kind: str, name: str, plugin: object) -> None:
+        """Use an object that is not installed. It hides an installed plugin of that name."""
+        self._added[kind, name] = plugin
+
+    def copy(self) -> "Registry":
+        """Return a registry with the same plugins, which has loaded none yet."""
+        fresh = Registry()
+        fresh._added, fresh._installed = dict(self._added), self._installed
+        return fresh
+
+    def kinds(self) -> list[str]:
+        """List the kinds of which there is a plugin."""
+        return sorted({*self._installed, *(kind for kind, _ in self._added)})
+
+    def plugins(self, kind: str) -> list[Plugin]:
+        """List one kind by name, importing nothing. Plugins that clash are all listed."""
+        added = [
+            Plugin(kind, name, repr(plugin), "this program", "", "")
+            for (added_kind, name), plugin in self._added.items()
+            if added_kind == kind
+        ]
+        installed = [
+            plugin
+            for plugin in self._installed.get(kind, ())
+            if (kind, plugin.name) not in self._added
+        ]
+        return sorted(added + installed, key=lambda plugin: (plugin.name, plugin.distribution))
+
+    def find(self, kind: str, name: str) -> Plugin:
+        """Return the one plugin of this name, or raise PluginError."""
+        plugins = self.plugins(kind)
+        matches = [plugin for plugin in plugins if plugin.name == name]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            sources = " and ".join(f"{each.distribution} {each.version}" for each in matches)
+            removals = " or ".join(map(_removal, matches))
+            raise PluginError(
+                f"The {singular(kind)} {name!r} comes from both {sources}. Remove one: {removals}."
+            )
+        from benchproof._plugins.installing import how_to_install, provider
+
+        if package := provider(kind, name):
+            raise MissingPackage(
+                f"The {singular(kind)} {name!r} comes with {package}, which is not installed. "
+                + how_to_install(package)
+            )
+        names = sorted({plugin.name for plugin in plugins})
+        close = difflib.get_close_matches(name.lower(), names, n=1)
+        guess = f" Did you mean {close[0]!r}?" if close else ""
+        if kind == "adapters" and re.search(r"[\s./]", name):
+            guess = " A command, file or model goes after an adapter's name, as NAME:ARGUMENT."
+        raise PluginError(
+            f"No {singular(kind)} is named {name!r}.{guess} "
+            f"Installed: {', '.join(names) or 'none'}."
+        )
+
+    def load(self, kind: str, name: str, expect: type = object) -> Any:
+        """Import one plugin, which must be a concrete subclass or an instance of `expect`."""
+        plugin = self.find(kind, name)
+        if (kind, name) in self._added:
+            loaded = self._added[kind, name]
+        else:
+            loaded = _import(plugin)
+            self._used.add(plugin.distribution)
+        if not isinstance(loaded, expect):
+            if not (isinstance(loaded, type) and issubclass(loaded, expect)):
+                raise broken(plugin, f"does not derive from {expect.__name__}")
+            if missing := getattr(loaded, "__abstractmethods__", None):
+                raise broken(plugin, f"does not implement {', '.join(sorted(missing))}")
+        return loaded
+
+    @cached_property
+    def _installed(self) -> dict[str, list[Plugin]]:
+        found = defaultdict(list)
+        seen = set()
+        for distribution, entry_points in _providers():
+            with _passing_over(distribution):
+                metadata = distribution.metadata
+                source = (metadata["Name"], metadata["Version"], metadata.get("Summary") or "")
+                # Of two copies on sys.path, Python imports the first.
+                for entry_point in () if source[0] in seen else entry_points:
+                    kind = entry_point.group.removeprefix(_GROUP_PREFIX)
+                    found[kind].append(Plugin(kind, entry_point.name, entry_point.value, *source))
+                seen.add(source[0])
+        return dict(found)
+
+
+def _providers() -> Iterator[tuple[Any, list[EntryPoint]]]:
+    for distribution in importlib_metadata.distributions():
+        ours = []
+        with _passing_over(distribution):
+            ours = [
+                each for each in distribution.entry_points if each.group.startswith(_GROUP_PREFIX)
+            ]
+        if ours:
+            yield distribution, ours
+
+
+@contextmanager
+def _passing_over(distribution: object) -> Iterator[None]:
+    """Keep one distribution's damaged metadata from hiding the others' plugins."""
+    try:
+        yield
+    except Exception as error:
+        damaged = getattr(distribution, "_path", distribution)
+        _logger.warning("Cannot read %s (%s). Reinstall or remove it.", damaged, error)
+
+
+def targets(registry: Registry, kind: str) -> dict[str, str]:
+    """Say where each plugin's code is, without the cost of reading who supplies it."""
+    entry_points = (each for _, provided in _providers() for each in provided)
+    found = {each.name: each.value for each in entry_points if each.group == _GROUP_PREFIX + kind}
+    return found | {name: "" for added_kind, name in registry._added if added_kind == kind}
+
+
+def _import(plugin: Plugin) -> Any:
+    from stevedore import ExtensionManager
+
+    from benchproof._plugins.installing import catalogue, how_to_install
+
+    group = _GROUP_PREFIX + plugin.kind
+
+    class SinglePlugin(ExtensionManager[Any]):
+        # stevedore's own listing is a disk cache that misses a quick reinstall.
+        def list_entry_points(self) -> list[Any]:
+            return [EntryPoint(plugin.name, plugin.target, group)]
+
+    def reraise(manager: object, entry_point: object, error: BaseException) -> None:
+        raise error
+
+    try:
+        return SinglePlugin(group, on_load_failure_callback=reraise)[plugin.name].plugin
+    except ModuleNotFoundError as error:
+        if (package := str(error.name).replace("_", "-")) in catalogue():
+            remedy = how_to_install(package)
+            raise MissingPackage(f"The {plugin} needs {package}. {remedy}") from error
+        raise broken(plugin, f"needs the module {error.name!r}, which is missing") from error
+    except (Exception, SystemExit) as error:
+        raise crashed(plugin, "failed to import", error) from error
+
+
+def crashed(plugin: Plugin, verb: str, error: BaseException) -> PluginError:
+    """Say what a plugin raised, and the last line of its own package that it came through."""
+    package, place = re.split("[.:]", plugin.target)[0], ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package:
+            place = f" ({frame.f_code.co_filename}, line {line})"
+    return broken(plugin, f"{verb}: {type(error).__name__}: {error}{place}")
+
+
+def broken(plugin: Plugin, fault: str) -> PluginError:
+    remedy = f" Fix, reinstall or upgrade {plugin.distribution}, or run {_removal(plugin)}."
+    return PluginError(f"The {plugin} {fault}.{remedy if plugin.version else ''}")
+
+
+def _removal(plugin: Plugin) -> str:
+    from benchproof._plugins.installing import pip
+
+    return f"'{pip('uninstall')} {plugin.distribution}'"
+
+
+def singular(kind: str) -> str:
+    return re.sub("ies$", "y", kind).removesuffix("s").replace("_", " ")
+
+
+def for_one_run(registry: Registry | None) -> Registry:
+    """Give a run its own registry, so that it pins only what it loads."""
+    return registry.copy() if registry else Registry()
+
+
+def versions_used(registry: Registry) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the versions of the core and the plugins loaded so far, and of what they require."""
+    plugins: dict[str, str] = {}
+    libraries: dict[str, str] = {}
+    ours = {"benchproof-core", *registry._used}
+    queue = sorted(ours)
+    for name in queue:
+        if name in plugins or name in libraries:
+            continue
+        try:
+            distribution = importlib_metadata.distribution(name)
+        except importlib_metadata.PackageNotFoundError:
+            continue
+        if name in ours or name.startswith("benchproof-"):
+            plugins[name] = distribution.version
+            required = [each for each in distribution.requires or () if "extra ==" not in each]
+            queue += [re.split(r"[^\w.-]", each, maxsplit=1)[0] for each in required]
+        else:
+            libraries[name] = distribution.version
+    return dict(sorted(plugins.items())), dict(sorted(libraries.items()))

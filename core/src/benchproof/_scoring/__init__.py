@@ -1,0 +1,1 @@
+"""From the results of episodes to a score with its interval."""

@@ -1,0 +1,1 @@
+"""Findings for a terminal, a paper, a page or a program."""

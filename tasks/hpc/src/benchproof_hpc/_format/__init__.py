@@ -1,0 +1,1 @@
+"""Tasks, snapshots and corpora as they are stored."""

@@ -1,0 +1,1 @@
+"""What an agent is told, and what it can do on a cluster."""
