@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 
 import benchproof
+from benchproof._base.record import FORMAT_VERSION
 from benchproof._cli import main
-from benchproof._contracts.records import FORMAT_VERSION
 from benchproof_study import Analysis
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -47,6 +47,9 @@ class PythonFacts:
         self._seen = [value for _, value in public_names()]
         for name, value in public_names():
             self._add(name, value)
+        # On record from when they were returned, and not yet exported.
+        for name in ("Failure", "Identity", "Verdict"):
+            self._add(f"benchproof gives {name}", getattr(benchproof, name))
 
     def _add(self, name: str, value: object) -> None:
         self.facts.add(name)

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import benchproof
-from benchproof._contracts.records import FORMAT_VERSION
+from benchproof._base.record import FORMAT_VERSION
 from benchproof_whatworked import refit
 
 STORED = Path(__file__).resolve().parent.parent / f"tests/stored/format-{FORMAT_VERSION}"

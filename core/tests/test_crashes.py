@@ -14,6 +14,7 @@ import pytest
 from helpers import files, journal, keys, outcome, played, plays, wait_until
 
 import benchproof as bp
+from benchproof._store.unfinished import Unfinished
 
 pytestmark = pytest.mark.usefixtures("installed_toy")
 
@@ -54,12 +55,18 @@ def wait_for_the_end(process):
     wait_until(lambda: not any(is_running(pid) for _, _, pid in plays()))
 
 
+def saved_plays(folder):
+    episodes = Unfinished(Path(folder)).episodes()
+    return [key for key, stages in episodes if any(stage.name == "played" for stage in stages)]
+
+
 def assert_resumes(whole):
     kept = journal("run")
     missing = sorted(set(EVERY_EPISODE) - set(keys("run")))
+    saved = saved_plays("run")
     played()
     assert outcome(bp.resume("run")) == whole
-    assert played() == missing
+    assert played() == [key for key in missing if key not in saved]
     assert journal("run")[: len(kept)] == kept
     assert sorted(keys("run")) == EVERY_EPISODE
     assert set(files("run")) == {"manifest.json", "episodes.jsonl", "report.json"}
@@ -117,15 +124,18 @@ def test_kill_before_every_operation_on_the_files(run, whole, monkeypatch, comma
 
 
 @pytest.mark.parametrize(("adapter", "jobs"), MODES[1:])
-def test_ctrl_c_stops_at_once_and_says_how_to_go_on(spawn, whole, adapter, jobs):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_at_once_and_says_how_to_go_on(spawn, whole, adapter, jobs, number):
     words = ["run", "toy", "--adapter", adapter, "--jobs", jobs, "--out", "run"]
     process = hang(spawn, words, on=["t3", "t4", "t5"], journalled=3)
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, number)
     out, err = process.communicate(timeout=60)
     wait_for_the_end(process)
-    assert (process.returncode, out) == (130, "")
+    assert (process.returncode, out) == (128 + number, "")
+    cost = sum(episode["usage"]["cost"] for episode in journal("run"))
     assert err.splitlines()[1:] == [
         "Stopped.",
+        f"The run has cost ${cost:.4f} so far, unfinished episodes included.",
         "3 finished episodes are kept. Go on with 'benchproof resume run'.",
     ]
     assert len(json.loads(Path("run/report.partial.json").read_text())["episodes"]) == 3
@@ -176,7 +186,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(spawn, run, room, r
     assert f"Error: Cannot write run/{full}: File too large." in err
     assert "Traceback" not in err
     assert not list(Path("run").glob("*.tmp"))
-    kept = keys("run")
+    kept, saved = keys("run"), saved_plays("run")
     played()
     if full == "manifest.json":
         finished = run(out="run")
@@ -184,7 +194,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(spawn, run, room, r
         assert f"{len(kept)} finished episodes are kept" in err
         finished = bp.resume("run")
     assert outcome(finished) == outcome(expected)
-    assert sorted(kept + played()) == sorted(keys(expected.path))
+    assert sorted(kept + saved + played()) == sorted(keys(expected.path))
 
 
 def test_a_run_can_be_moved_and_resumed_from_another_folder(monkeypatch):
@@ -193,7 +203,7 @@ def test_a_run_can_be_moved_and_resumed_from_another_folder(monkeypatch):
     options = {"corpus": "corpus.json", "extras": ["corpus.json"]}
     first = bp.run("toy", "script:script.jsonl", options=options, out="run")
     assert first.manifest.options["extras"] == [str(Path("corpus.json").resolve())]
-    Path("run/episodes.jsonl").unlink()
+    helpers.interrupt("run")
     shutil.move("run", "elsewhere")
     monkeypatch.chdir("elsewhere")
     assert bp.resume(".").report.episodes == first.report.episodes

@@ -34,6 +34,7 @@ def test_resume_plays_only_the_torn_episode(run, registry, cut, again):
     expected = outcome(whole)
     path = whole.path / "episodes.jsonl"
     path.write_bytes(path.read_bytes()[:-cut])
+    (whole.path / "report.json").unlink()
     played()
     assert outcome(bp.resume(whole.path, registry=registry)) == expected
     assert played() == again
@@ -66,10 +67,10 @@ def test_another_runs_episodes_are_refused(run, toy_cli):
 @pytest.mark.parametrize("name", ["manifest.json", "report.json", "episodes.jsonl"])
 def test_a_newer_format_asks_for_an_upgrade(run, toy_cli, name, extra):
     path = run(out="run", tasks=["t0"]).path / name
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2} | extra) + "\n")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 3} | extra) + "\n")
     message = toy_cli("resume", "run", exits=2).stderr
     assert name in message
-    assert "has format version 2, and this benchproof reads up to 1. Upgrade" in message
+    assert "has format version 3, and this benchproof reads up to 2. Upgrade" in message
 
 
 @pytest.mark.parametrize("command", ["resume", "report", "rescore"])

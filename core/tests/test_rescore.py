@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import toy
-from helpers import files, outcome, played
+from helpers import files, interrupt, outcome, played
 
 import benchproof as bp
 
@@ -49,7 +49,7 @@ def test_a_rescore_equals_a_fresh_run_and_leaves_its_parent_alone(run, registry,
 def test_an_interrupted_rescore_resumes(run, registry):
     child = bp.rescore(run(), out="child", registry=registry)
     expected = outcome(child)
-    Path("child/episodes.jsonl").unlink()
+    interrupt("child")
     played()
     assert outcome(bp.resume("child", registry=registry)) == expected
     assert played() == []

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import played
+from helpers import interrupt, played
 
 import benchproof as bp
 
@@ -69,7 +69,7 @@ def test_reports_count_runs_but_not_resumes_or_rescores(toy_cli, run, registry, 
     assert "has been run once on this machine" in toy_cli(*RUN, "--split", "test").stdout
     second = run(tasks=["t6"])
     assert (second.report.identity.split, second.report.test_split_runs) == ("test", 2)
-    (second.path / "episodes.jsonl").unlink()
+    interrupt(second.path)
     assert bp.resume(second.path, registry=registry).report.test_split_runs == 2
     assert bp.rescore(second.path, registry=registry).report.test_split_runs == 2
     monkeypatch.delenv(UNLOCK)

@@ -43,7 +43,15 @@ def outcome(run):
 
 
 def files(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.name != ".lock"}
+    paths = [path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock"]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def interrupt(folder, keeping=0):
+    """Make a finished run look as if it had been killed after so many episodes."""
+    path = Path(folder, "episodes.jsonl")
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:keeping]))
+    Path(folder, "report.json").unlink()
 
 
 def wait_until(condition):

@@ -104,7 +104,12 @@ class Async(bp.Adapter):
         # Episodes that overlap finish out of order.
         for _ in range(step.seed % 11):
             await asyncio.sleep(0)
-        await step.call("submit", _guess(step, await step.call("hint")))
+        hint = await step.call("hint")
+
+        async def guess():
+            return _guess(step, hint)
+
+        await step.call("submit", await step.once(guess))
 
 
 class Threaded(bp.Adapter):

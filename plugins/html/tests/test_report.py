@@ -208,7 +208,12 @@ def test_source_shows_the_lines_around_marks():
 
 SMALL = st.integers(1, 6)
 SPANS = st.builds(
-    html.Span, line=SMALL, column=SMALL, end_line=st.none() | SMALL, end_column=st.none() | SMALL
+    html.Span,
+    label=st.just(""),
+    line=SMALL,
+    column=SMALL,
+    end_line=st.none() | SMALL,
+    end_column=st.none() | SMALL,
 )
 
 

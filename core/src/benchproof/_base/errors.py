@@ -24,6 +24,14 @@ class MissingPackage(PluginError):
     """One of our own packages is needed, and is not installed."""
 
 
+class Stopped(KeyboardInterrupt):
+    """A signal other than Ctrl-C asked the run to stop."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.number = number
+
+
 class EpisodeError(Exception):
     """Ends one episode with a score of 0, while the run goes on.
 

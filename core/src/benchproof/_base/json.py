@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from benchproof._base.errors import UsageError
-from benchproof._base.secrets import redact, secrets
+from benchproof._base.secrets import without_secrets
 
 Json: TypeAlias = Any
 """Any value that JSON can hold."""
@@ -153,7 +153,7 @@ def explain(error: ValueError) -> str:
 def shorten(text: str, length: int = 60) -> str:
     if len(text) > length:
         # Cut first, the front of a key would no longer be recognised.
-        text = redact(text, secrets())
+        text = without_secrets(text)
     return text if len(text) <= length else text[: length - 3] + "..."
 
 

@@ -8,6 +8,8 @@ from benchproof import Adapter, Registry, Step, UsageError
 class DirectQA(Adapter):
     """Calls no tool and gives a fixed non-answer."""
 
+    task_features = ("conversation", "images")
+
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
         if argument:

@@ -31,11 +31,15 @@ def _one_run(run: Run) -> Iterator[Block]:
         yield f"Score: {_score(report.score)}"
     if report.valid_only:
         yield f"Valid episodes only: {_score(report.valid_only)}"
+    if report.first_attempts:
+        yield f"First attempts only: {_score(report.first_attempts)}"
     yield f"Episodes: {_counts(report)}"
     if report.usage:
         yield f"Usage: {_usage(report.usage)}"
     if report.judge_usage:
         yield f"Judges: {_usage(report.judge_usage)}"
+    for role, usage in report.role_usage.items():
+        yield f"Role {role}: {_usage(usage)}"
     yield from _caveats(run)
     yield f"Platform: {_platform(report)}"
     yield f"Run: {run.path}"
@@ -151,6 +155,15 @@ def _caveats(run: Run) -> Iterator[str]:
         advice = "" if final else f" Retry them with 'benchproof resume {retry.path}'."
         advice += " A changed agent needs a new run." if advice and parent is None else ""
         yield f"{errors} infrastructure errors {fate}.{advice}"
+    if retried := [result for result in report.episodes if result.retried_after]:
+        kinds = Counter(kind for result in retried for kind in result.retried_after)
+        causes = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
+        yield f"{len(retried)} of {report.requested} episodes were played again, after {causes}."
+    if unearned := report.unearned():
+        yield (
+            f"No episode has {', '.join(unearned)}, which the profile weights, so that weight "
+            f"earns nothing.{'' if manifest.judges else ' Does it need --judge?'}"
+        )
     if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
         yield "Failed episodes are scored by their metrics here, and not as 0."
     if report.test_split_runs is not None:

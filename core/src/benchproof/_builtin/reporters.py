@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import TextIO
 
-from benchproof import Reporter, Run, csv_cell, write_markdown, write_text
+from benchproof import Json, Report, Reporter, Run, csv_cell, write_markdown, write_text
 from benchproof._builtin.layout import blocks
 
 
@@ -28,13 +28,19 @@ class JsonReporter(Reporter):
     """The report of one run, or a list of reports for several."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        reports = [dict(run.report) for run in runs]
+        reports = [_with_lazy_episodes(run.report) for run in runs]
         # As ASCII: pydantic leaves some of the characters that drive a terminal unescaped.
         encoder = json.JSONEncoder(indent=1, default=lambda record: record.model_dump(mode="json"))
         pieces = encoder.iterencode(reports[0] if len(runs) == 1 else reports)
         while text := "".join(itertools.islice(pieces, 4096)):
             out.write(text)
         out.write("\n")
+
+
+def _with_lazy_episodes(report: Report) -> dict[str, Json]:
+    """Leave each episode to be dumped as it is written, as all at once take much memory."""
+    fields = report.model_dump(mode="json", exclude={"episodes"}) | {"episodes": report.episodes}
+    return {name: fields[name] for name in Report.model_fields if name in fields}
 
 
 class CsvReporter(Reporter):

@@ -1,13 +1,13 @@
-"""`script:FILE`: plays tool calls and answers from a JSON Lines file."""
+"""`script:FILE`: plays tool calls, words and answers from a JSON Lines file."""
 
 import io
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
 
 from benchproof import (
     Adapter,
@@ -30,8 +30,16 @@ _MAX_MEBIBYTES = 512
 class _ScriptedCall(BaseModel):
     model_config = ConfigDict(extra="allow")
 
-    name: str
+    name: str | None = None
     arguments: Json = None
+    say: Json = None
+    """Words for a conversation, in place of a call."""
+
+    @model_validator(mode="after")
+    def _calls_or_says(self) -> Self:
+        if self.name is None and not isinstance(self.say, str):
+            raise ValueError('give the "name" of a tool, or the words to "say"')
+        return self
 
 
 class _Row(BaseModel):
@@ -86,6 +94,7 @@ class ScriptAdapter(Adapter):
     """Plays the most specific row for each step, whatever the tools reply."""
 
     harmless = True
+    task_features = ("conversation", "images")
 
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
@@ -138,7 +147,10 @@ class ScriptAdapter(Adapter):
     async def play(self, step: Step) -> Json:
         row = self._row_for(step)
         for call in row.tool_calls or ():
-            await step.call(call.name, call.arguments)
+            if call.name is None:
+                await step.say(call.say)
+            else:
+                await step.call(call.name, call.arguments)
         # A plain copy: only tools refuse duplicate keys.
         return json.loads(json.dumps(row.final_answer))
 

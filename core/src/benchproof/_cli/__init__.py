@@ -9,18 +9,20 @@ from typing import Any
 import click
 
 from benchproof._base.debugging import show_traceback
-from benchproof._base.errors import BenchproofError
+from benchproof._base.errors import BenchproofError, Stopped
 from benchproof._base.secrets import without_secrets
 from benchproof._base.text import printable
 from benchproof._cli import evidence, inspecting, installation, running
+from benchproof._cli.stderr import tell
 from benchproof._plugins.registry import Registry, targets
 
-_INTERRUPTED = 130
+_SIGNALLED = 128
+_SIGINT = 2
 
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(f"Warning: {printable(without_secrets(record.getMessage()))}", err=True)
+        tell(f"Warning: {printable(without_secrets(record.getMessage()))}")
         if record.exc_info and record.exc_info[1]:
             show_traceback(record.exc_info[1])
 
@@ -91,8 +93,9 @@ class _Main(click.Group):
             stopped = isinstance(error, KeyboardInterrupt)
             lines = ["Stopped." if stopped else f"Error: {error}", *getattr(error, "__notes__", ())]
             for line in without_secrets("\n".join(lines)).split("\n"):
-                click.echo(printable(line), err=True)
-            sys.exit(error.exit_code if isinstance(error, BenchproofError) else _INTERRUPTED)
+                tell(printable(line))
+            number = error.number if isinstance(error, Stopped) else _SIGINT
+            sys.exit(error.exit_code if isinstance(error, BenchproofError) else _SIGNALLED + number)
 
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})

@@ -158,6 +158,8 @@ def reproduce(registry: Registry, /, corpus: Path | None, yes: bool, **given: An
         )
     how = {"played": "Played again", "replayed": "Replayed the recorded calls and rescored them"}
     click.echo(printable(f"{how[method]}, in {run.path}."))
+    if not run.report.repeatable:
+        click.echo("Where an environment is not repeatable, its record was only scored again.")
     for mismatch in mismatches:
         click.echo(json.dumps(mismatch.model_dump(mode="json")))
     if mismatches:

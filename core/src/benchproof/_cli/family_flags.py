@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import benchproof
+from benchproof._cli.players import YieldingOption
 from benchproof._plugins.registry import Registry, broken
 
 if TYPE_CHECKING:
@@ -23,7 +24,13 @@ class FamilyCommand(click.Command):
     """A command with a FAMILY argument. Its callback gets the family's flags as `options`."""
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        return [*super().get_params(ctx), *ctx.meta.get(_PREFIX, ())]
+        params = [*super().get_params(ctx), *ctx.meta.get(_PREFIX, ())]
+        taken = _spellings(params)
+        return [
+            param
+            for param in params
+            if not (isinstance(param, YieldingOption) and param.opts[0] in taken)
+        ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         registry = ctx.ensure_object(Registry)
@@ -31,7 +38,7 @@ class FamilyCommand(click.Command):
         if family is not None:
             model = registry.load("families", family, benchproof.TaskFamily).Options
             flags = [_flag(name, field) for name, field in model.model_fields.items()]
-            taken = {spelling for param in self.get_params(ctx) for spelling in param.opts}
+            taken = _spellings(self.get_params(ctx))
             for flag in flags:
                 if flag.opts[0] in taken:
                     fault = f"has an option that clashes with {flag.opts[0]}"
@@ -57,6 +64,11 @@ class FamilyCommand(click.Command):
         # While a shell completes, a name may be only begun.
         unknown = words[0] if words and not ctx.resilient_parsing else None
         return next((word for word in words if word in installed), unknown)
+
+
+def _spellings(params: list[click.Parameter]) -> set[str]:
+    firm = [param for param in params if not isinstance(param, YieldingOption)]
+    return {spelling for param in firm for spelling in param.opts}
 
 
 def _flag(name: str, field: "FieldInfo") -> click.Option:

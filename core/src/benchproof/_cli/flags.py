@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 import benchproof
+from benchproof._cli import players
 from benchproof._plugins.registry import Registry
 
 PATH = click.Path(path_type=Path)
@@ -38,9 +39,6 @@ profile = click.option(
     shell_complete=names_of("profiles"),
     help="A scoring profile, or a .toml file.",
 )
-judges = click.option(
-    "--judge", "judges", multiple=True, metavar="SPEC", help="An adapter to judge with. Repeatable."
-)
 # The main command looks for it, and hands the whole line to the plugin that isolates.
 isolated = click.option(
     "--isolated",
@@ -65,7 +63,10 @@ _SCOPE_AND_SCORING = [
         "--task", "tasks", multiple=True, metavar="ID", help="Only this task. Repeatable."
     ),
     profile,
-    judges,
+    players.judges,
+    players.judge_options,
+    players.roles,
+    players.role_options,
     click.option("--repeats", default=1, show_default=True, help="Episodes of each task."),
     click.option(
         "--seed", default=0, show_default=True, help="Every episode's seed derives from it."
@@ -110,7 +111,7 @@ def run_flags(callback: Callable[..., None]) -> Callable[..., None]:
             raise click.UsageError(benchproof.explain(error)) from error
         if given["resume"] and given["out"] is None:
             raise click.UsageError("--resume needs --out.")
-        callback(*arguments, limits=limits, **given)
+        callback(*arguments, limits=limits, **players.with_players(given))
 
     command: Callable[..., None] = with_limits
     for flag in reversed(_SCOPE_AND_SCORING):

@@ -3,12 +3,11 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import click
-
 from benchproof import Episode, hookimpl
+from benchproof._cli.stderr import tell
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -16,14 +15,14 @@ _SECONDS_BETWEEN_LINES = 10
 class _Lines:
     @hookimpl
     def run_started(self, path: Path, pending: int) -> None:
-        click.echo(f"{pending} episodes to finish in {path}", err=True)
+        tell(f"{pending} episodes to finish in {path}")
         self._pending, self._done, self._printed = pending, 0, time.monotonic()
 
     @hookimpl
     def episode_finished(self) -> None:
         self._done += 1
         if time.monotonic() - self._printed > _SECONDS_BETWEEN_LINES:
-            click.echo(f"{self._done} of {self._pending} done", err=True)
+            tell(f"{self._done} of {self._pending} done")
             self._printed = time.monotonic()
 
 
@@ -65,4 +64,6 @@ def progress() -> Iterator[list[object]]:
     try:
         yield [bar]
     finally:
-        bar.display.stop()
+        # The terminal may have hung up.
+        with suppress(OSError):
+            bar.display.stop()

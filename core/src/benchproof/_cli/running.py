@@ -9,19 +9,9 @@ import click
 
 import benchproof
 from benchproof._base.text import printable
-from benchproof._cli import flags
+from benchproof._cli import flags, players
 from benchproof._cli.family_flags import FamilyCommand
 from benchproof._plugins.registry import Registry
-
-
-def _name_value_pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> Any:
-    values: dict[str, list[str]] = {}
-    for pair in pairs:
-        name, equals, value = pair.partition("=")
-        if not equals:
-            raise click.BadParameter("write it as NAME=VALUE.")
-        values.setdefault(name.strip().replace("-", "_"), []).append(value)
-    return {name: given[0] if len(given) == 1 else given for name, given in values.items()}
 
 
 @click.command(cls=FamilyCommand)
@@ -39,7 +29,7 @@ def _name_value_pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[s
     "adapter_options",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_name_value_pairs,
+    callback=lambda ctx, param, pairs: players.options_from(pairs, "--adapter-option"),
     help="An option of the adapter. Repeatable.",
 )
 @flags.run_flags
@@ -70,6 +60,12 @@ def run(registry: Registry, /, dry_run: bool, **given: Any) -> None:
 @flags.jobs
 @flags.executor
 @flags.max_cost
+@click.option(
+    "--out",
+    type=flags.PATH,
+    metavar="DIR",
+    help="Go on as a new run, as after a plugin was changed. Play is kept, and measured again.",
+)
 @click.pass_obj
 def resume(registry: Registry, /, **given: Any) -> None:
     """Finish a run, and retry its infrastructure errors."""
@@ -79,7 +75,8 @@ def resume(registry: Registry, /, **given: Any) -> None:
 @click.command()
 @click.argument("parent", metavar="RUN", type=flags.PATH)
 @flags.profile
-@flags.judges
+@players.judges
+@players.judge_options
 @click.option("--remeasure", is_flag=True, help="Derive the metrics from the traces again.")
 @click.option(
     "--corpus", type=flags.PATH, metavar="DIR", help="Remeasure, with a corpus that has moved."
@@ -92,12 +89,15 @@ def resume(registry: Registry, /, **given: Any) -> None:
 @click.pass_obj
 def rescore(registry: Registry, /, corpus: Path | None, **given: Any) -> None:
     """Score a stored run again as a new one, playing nothing."""
-    _finish(benchproof.rescore, registry, options={"corpus": corpus} if corpus else None, **given)
+    options = {"corpus": corpus} if corpus else None
+    _finish(benchproof.rescore, registry, options=options, **players.with_players(given))
 
 
 def _finish(work: "Callable[..., benchproof.Run]", registry: Registry, **given: Any) -> None:
     with benchproof.progress() as listeners:
         finished = work(registry=registry, listeners=listeners, **given)
     benchproof.render([finished], out=sys.stdout, registry=registry)
-    if finished.report.statuses["infrastructure_error"]:
+    report = finished.report
+    weighted = [name for name, weight in report.manifest.profile.weights.items() if weight]
+    if report.statuses["infrastructure_error"] or (weighted and report.unearned() == weighted):
         sys.exit(1)

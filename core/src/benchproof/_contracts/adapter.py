@@ -1,7 +1,7 @@
 """The adapter protocol."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Collection, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, ClassVar
 
@@ -19,8 +19,8 @@ class Adapter(ABC):
 
     A run builds one instance in each process. It calls `provenance`, asks `supports` about each
     task, calls `prepare`, then `play` for each step, up to `--jobs` at a time, and at last
-    `close`. An adapter never sees a task's truth. Judges are adapters too, but are asked neither
-    `supports` nor `prepare`.
+    `close`. An adapter never sees a task's truth. Judges and the players of roles are adapters
+    too, but are asked neither `supports` nor `prepare`.
     """
 
     Options: ClassVar[type[BaseModel]] = Record
@@ -35,6 +35,10 @@ class Adapter(ABC):
     harmless: ClassVar[bool] = False
     """True if no argument or option can make it run a program, write a file or reach a server.
     Otherwise `reproduce` asks before it takes them from a report."""
+
+    task_features: Collection[str] = ()
+    """What it can do beyond text and tools: `conversation` (see `Step.say`), and `images` in
+    briefs and replies. Tasks that need more are left out of the run."""
 
     knows_cost: bool = False
     """Whether what it passes to `step.spend` has a cost, which `--max-cost` needs."""

@@ -1,59 +1,16 @@
 """The task family protocol."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
-from benchproof._base.json import Json, shorten
+from benchproof._base.json import Json
 from benchproof._base.record import Record
-from benchproof._contracts.records import Brief, Check, Metrics, Reply, Task, Trace
+from benchproof._contracts.environment import Environment
+from benchproof._contracts.records import Brief, Check, Metrics, Task, Trace
 from benchproof._plugins.registry import Registry
-
-
-@dataclass(frozen=True)
-class Tool:
-    """Something an agent can call.
-
-    `handler` gets an instance of `arguments`, already validated. It runs on the event loop that
-    all episodes share, so a slow one should be async. If it raises, the episode is an
-    infrastructure error: refuse an agent with `Reply(status="error")` instead.
-    """
-
-    name: str
-    description: str
-    arguments: type[BaseModel]
-    handler: Callable[[Any], Reply | Awaitable[Reply]]
-
-
-class Environment:
-    """One episode's briefs and tools. Each brief is a step, played in a fresh context.
-
-    Subclass it to give unknown tools another meaning, or to release something afterwards.
-    """
-
-    def __init__(
-        self,
-        briefs: Sequence[Brief],
-        tools: Sequence[Tool] = (),
-        *,
-        off_limits: Sequence[Path] = (),
-    ) -> None:
-        """`off_limits` are files and folders with the truth, which a sandbox must hide."""
-        self.briefs = tuple(briefs)
-        self.off_limits = tuple(off_limits)
-        self.tools = {tool.name: tool for tool in tools}
-
-    def unknown_tool(self, name: str, arguments: Json) -> Reply:
-        """Answer a call to a tool that was not offered."""
-        offered = ", ".join(self.tools) or "none"
-        return Reply(status="error", data=f"No tool is named {shorten(name)!r}. Tools: {offered}.")
-
-    def close(self) -> None:
-        """Called once, however the episode ended."""
 
 
 class TaskFamily(ABC):
@@ -61,7 +18,8 @@ class TaskFamily(ABC):
 
     A run builds one instance in each process, and calls `tasks`, then `prepare` with those that
     were selected. Each episode is `open`, playing, `questions`, and `measure`. Episodes overlap
-    and come in any order, so their state belongs in the environment. A family never calls a model.
+    and come in any order, so their state belongs in the environment. A family never calls a model:
+    it asks a judge through `questions`, and a role through `LiveEnvironment.ask`.
     """
 
     Options: ClassVar[type[BaseModel]] = Record
@@ -77,6 +35,9 @@ class TaskFamily(ABC):
 
     unweighable: Sequence[str] = ()
     """The numbers among them that can lie outside 0 to 1, so that no profile weights them."""
+
+    judged_metrics: Sequence[str] = ()
+    """Those that only a judge's verdict gives, so that a run cannot forget its judge."""
 
     categorical: Mapping[str, Sequence[str]] = {}
     """Those that are text, each with every value that it can take, or with none if they are
@@ -106,7 +67,11 @@ class TaskFamily(ABC):
 
     @abstractmethod
     def open(self, task: Task, seed: int) -> Environment:
-        """Start an episode. Given equal seeds and calls, environments must reply alike."""
+        """Build an episode's environment, quickly: slow work belongs in a `LiveEnvironment`.
+
+        Given equal seeds and calls, environments must reply alike, unless they say that they are
+        not repeatable.
+        """
 
     def questions(self, task: Task, trace: Trace) -> Mapping[str, Brief]:
         """Return what a judge must answer before `measure`, by name.
@@ -116,12 +81,20 @@ class TaskFamily(ABC):
         """
         return {}
 
+    def derived_data(self, task: Task, trace: Trace) -> Json:
+        """Work out something slow that both `measure` and readers need, such as a fitted table.
+
+        It is stored as `trace.derived`, and worked out again whenever the trace is measured again.
+        """
+        return None
+
     @abstractmethod
     def measure(self, task: Task, trace: Trace) -> Metrics:
         """Turn a trace into metrics, using nothing else but the task's own content.
 
         Also called for failed episodes, and years later for stored ones. Leave out a metric that
         has no value. Emit those of every scoring scheme, so that any profile can rescore the run.
+        While other episodes are under way, it runs in a thread, one call at a time.
         """
 
     def validate(self) -> Iterable[Check]:

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from benchproof._base.json import Json
-from benchproof._base.record import Record
+from benchproof._base.record import Record, since_format_2
 from benchproof._base.text import spell_estimate
 from benchproof._contracts.profile import ScoringProfile
 from benchproof._contracts.records import (
-    FORMAT_VERSION,
     Limits,
     Provenance,
     Result,
@@ -44,7 +43,7 @@ class Identity(Record):
 
 
 class Player(Record):
-    """An adapter or a judge, as it can be built again."""
+    """An adapter, a judge or the player of a role, as it can be built again."""
 
     spec: str
     options: dict[str, Json]
@@ -63,7 +62,7 @@ class Parent(Record):
 class Manifest(Record):
     """All that decides a run's score, apart from the traces. Written first, and never changed."""
 
-    format: int = FORMAT_VERSION
+    format: int = 1
     id: str
     created: datetime
     identity: Identity
@@ -71,6 +70,7 @@ class Manifest(Record):
     """The family's, with defaults filled in."""
     adapter: Player
     judges: tuple[Player, ...]
+    roles: dict[str, Player] = since_format_2({})
     profile: ScoringProfile
     profile_source: str | None
     """A plugin's name or a file's path. None for a profile that a program passed."""
@@ -91,6 +91,7 @@ class Manifest(Record):
     plugins: dict[str, str]
     libraries: dict[str, str]
     platform: dict[str, str]
+    """The machine, and under `code of NAME` a hash of the source of each plugin on it."""
     parent: Parent | None = None
     replay_of: str | None = None
     """The digest of the journal whose calls were replayed, if the adapter itself never played."""
@@ -104,7 +105,8 @@ class Manifest(Record):
         chosen |= {"repeats": self.repeats} if self.repeats > 1 else {}
         chosen |= {"seed": self.seed} if self.seed else {}
         chosen |= {f"max {name}": limit for name, limit in self.limits}
-        chosen |= {"judges": [judge.spec for judge in self.judges]} if self.judges else {}
+        chosen |= {"judges": judge_labels(self.judges)}
+        chosen |= {f"role {name}": player.spec for name, player in self.roles.items()}
         return {
             name: _spell(value)
             for name, value in chosen.items()
@@ -116,6 +118,15 @@ class Manifest(Record):
         if result.failure is None or result.status != "infrastructure_error" or self.replay_of:
             return False
         return self.parent is None or (self.parent.remeasured and not result.failure.in_play)
+
+
+def judge_labels(judges: tuple[Player, ...]) -> list[str]:
+    """Name judges by their specs, and number those that differ only in their options."""
+    specs = [judge.spec for judge in judges]
+    return [
+        spec if specs.count(spec) == 1 else f"{spec} #{number}"
+        for number, spec in enumerate(specs, start=1)
+    ]
 
 
 def _spell(value: Json) -> str:
@@ -167,13 +178,15 @@ class Venue(Record):
 class Report(Record):
     """A run's results. It holds the manifest, so that it stands alone."""
 
-    format: int = FORMAT_VERSION
+    format: int = 1
     completed: bool
     identity: Identity
     score: Score | None
     """None while the run is unfinished, or if the profile excludes every episode."""
     valid_only: Score | None
     """The score over episodes with the status `ok`, when some have another."""
+    first_attempts: Score | None = since_format_2(None)
+    """The score with 0 for each episode that a resume had to play again, when there are any."""
     requested: int
     statuses: dict[Status, int]
     excluded: int
@@ -184,6 +197,9 @@ class Report(Record):
     usage: Usage | None
     """The agent's, over all attempts."""
     judge_usage: Usage | None = None
+    role_usage: dict[str, Usage] = since_format_2({})
+    repeatable: bool = since_format_2(True)
+    """False if some environment was not, so that `reproduce` can only rescore its episodes."""
     timings: dict[str, float]
     test_split_runs: int | None
     """How many runs this machine has made on this family's test split. None on dev."""
@@ -192,3 +208,12 @@ class Report(Record):
     manifest: Manifest
     manifest_digest: str
     journal_digest: str | None
+
+    def unearned(self) -> list[str]:
+        """List the metrics that lower the score only because no episode has them."""
+        profile = self.manifest.profile
+        if self.score is None or not self.statuses["ok"]:
+            return []
+        weighted = [name for name, weight in profile.weights.items() if weight]
+        absent = [name for name in weighted if name not in self.metrics]
+        return [] if profile.renormalise and absent != weighted else absent

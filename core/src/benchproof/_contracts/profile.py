@@ -15,6 +15,7 @@ from benchproof._contracts.records import Metric, Metrics, Result
 
 _WEIGHT_TOLERANCE = 1e-6
 _ROUND_OFF = 1e-12
+_LEAST_MEAN_FOR_CONSISTENCY = 0.1
 
 
 class Condition(Record):
@@ -123,18 +124,26 @@ class ScoringProfile(Record):
 
     def score_task(self, repeats: Sequence[Result]) -> float:
         """Combine the episodes of one task."""
-        scores = [result.score for result in repeats]
-        mean = statistics.fmean(scores)
-        if len(repeats) < 2 or not self.across_repeats:
-            return mean
-        # An agent that always scores 0 must earn nothing for its consistency.
-        dimensions = {
-            "consistency": 1 - statistics.pstdev(scores) if mean else 0.0,
-            "all_pass": float(all(result.passed for result in repeats)),
-        }
-        share = 1 - sum(self.across_repeats.values()) if self.renormalise else 1
-        earned = sum(weight * dimensions[name] for name, weight in self.across_repeats.items())
-        return min(1.0, share * mean + earned)
+        return task_score(self, repeats)
+
+
+def task_score(
+    profile: ScoringProfile, repeats: Sequence[Result], *, abrupt: bool = False
+) -> float:
+    """`abrupt` gives what the first release did, whose reports must still verify."""
+    scores = [result.score for result in repeats]
+    mean = statistics.fmean(scores)
+    if len(repeats) < 2 or not profile.across_repeats:
+        return mean
+    # An agent that always scores 0, or next to it, must earn as little for its consistency.
+    merit = float(mean > 0) if abrupt else min(1.0, mean / _LEAST_MEAN_FOR_CONSISTENCY)
+    dimensions = {
+        "consistency": merit * (1 - statistics.pstdev(scores)),
+        "all_pass": float(all(result.passed for result in repeats)),
+    }
+    share = 1 - sum(profile.across_repeats.values()) if profile.renormalise else 1
+    earned = sum(weight * dimensions[name] for name, weight in profile.across_repeats.items())
+    return min(1.0, share * mean + earned)
 
 
 def digest_of(profile: ScoringProfile) -> str:

@@ -1,18 +1,20 @@
 """What families, adapters and the runner hand to each other, and what the journal keeps of it."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 from pydantic import Field
 
 from benchproof._base.json import Json, shorten
-from benchproof._base.record import Record
+from benchproof._base.record import Record, since_format_2
+from benchproof._contracts.image import Image
 
-FORMAT_VERSION = 1
 _GIST_CHARACTERS = 200
 
 Split: TypeAlias = Literal["dev", "test"]
 Status: TypeAlias = Literal["ok", "agent_failure", "infrastructure_error"]
+Feature: TypeAlias = Literal["conversation", "images"]
 Metric: TypeAlias = bool | int | float | str
 Metrics: TypeAlias = dict[str, Metric]
 
@@ -32,6 +34,10 @@ class Task(Record):
     """Hashes of what several tasks share, such as a snapshot, by name."""
     session: str | None = None
     """Tasks with the same key are played in turn inside one `Adapter.session`."""
+    features: tuple[Feature, ...] = since_format_2(())
+    """What it needs of an adapter. One that lacks any is refused before anything is spent."""
+    roles: tuple[str, ...] = since_format_2(())
+    """The models that its environment asks, such as `user`. The run names a player for each."""
 
 
 class Limits(Record):
@@ -52,6 +58,9 @@ class Brief(Record):
     deliver_with: str | None = None
     """The tool whose acceptance ends the step, or None when the final answer is the result."""
     limits: Limits = Limits(seconds=1800, calls=1000)
+    system: str | None = since_format_2(None)
+    """A system prompt. An agent that has no place for one gets it before `text`."""
+    images: tuple[Image, ...] = since_format_2(())
 
 
 class Reply(Record):
@@ -59,6 +68,7 @@ class Reply(Record):
 
     status: Literal["ok", "error", "denied"] = "ok"
     data: Json = None
+    images: tuple[Image, ...] = since_format_2(())
 
 
 class Call(Record):
@@ -70,6 +80,17 @@ class Call(Record):
     reply: Reply
     seconds: float
     """When the reply came, counted from the start of the step."""
+
+
+class Exchange(Record):
+    """What the agent said in a conversation, and what the environment answered."""
+
+    said: str
+    heard: str | None
+    """None if the environment ended the conversation."""
+    after_calls: int
+    """How many of the step's tool calls came before it."""
+    seconds: float
 
 
 class Usage(Record):
@@ -92,6 +113,11 @@ class Usage(Record):
         return type(self)(**totals)
 
     __radd__ = __add__
+
+
+def total(usages: Iterable[Usage | None]) -> Usage | None:
+    known = [usage for usage in usages if usage is not None]
+    return sum(known[1:], known[0]) if known else None
 
 
 class Failure(Record):
@@ -121,6 +147,9 @@ class StepTrace(Record):
     usage: Usage | None = None
     timings: dict[str, float] = {}
     failure: Failure | None = None
+    exchanges: tuple[Exchange, ...] = since_format_2(())
+    images: tuple[Image, ...] = since_format_2(())
+    """Those of the brief."""
 
 
 class Verdict(Record):
@@ -132,11 +161,26 @@ class Verdict(Record):
     step: StepTrace
 
 
+class RoleAnswer(Record):
+    """What a role's player answered when the environment asked it."""
+
+    role: str
+    question_digest: str
+    step: StepTrace
+
+
 class Trace(Record):
     """All that was not deterministic in an episode. A failed step is the last one."""
 
     steps: tuple[StepTrace, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
+    roles: tuple[RoleAnswer, ...] = since_format_2(())
+    state: Json = since_format_2(None)
+    """What `LiveEnvironment.finish` found. The agent never sees it."""
+    repeatable: bool = since_format_2(True)
+    """If false, `reproduce` scores this record again and does not replay it."""
+    derived: Json = since_format_2(None)
+    """What `TaskFamily.derived_data` worked out from the rest."""
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -153,6 +197,14 @@ class Trace(Record):
         return self.steps[-1].failure if self.steps else None
 
 
+def images_in(trace: Trace) -> Iterator[Image]:
+    helpers: list[Verdict | RoleAnswer] = [*trace.verdicts, *trace.roles]
+    for step in (*trace.steps, *(each.step for each in helpers)):
+        yield from step.images
+        for call in step.calls:
+            yield from call.reply.images
+
+
 class Result(Record):
     """How one episode ended: a row of a report."""
 
@@ -163,6 +215,8 @@ class Result(Record):
     passed: bool
     metrics: Metrics
     failure: Failure | None = None
+    retried_after: tuple[str, ...] = since_format_2(())
+    """The kind of each infrastructure error that cut short an earlier attempt to play it."""
 
 
 _RESULT_FIELDS = set(Result.model_fields)
@@ -177,7 +231,7 @@ def compact(result: Result) -> Result:
 class Episode(Result):
     """A result with its trace: a line of the journal."""
 
-    format: int = FORMAT_VERSION
+    format: int = 1
     manifest_digest: str
     attempt: int
     seed: int
@@ -185,6 +239,14 @@ class Episode(Result):
     usage: Usage | None = None
     """What this attempt spent on the agent: nothing, if it only judged a stored trace."""
     trace: Trace
+    role_usage: dict[str, Usage] = since_format_2({})
+    """What this attempt spent on each role."""
+    judge_usage: Usage | None = since_format_2(None)
+    """What all attempts spent on judges, if that is more than the verdicts show."""
+
+
+def spent_on_judges(episode: Episode) -> Usage | None:
+    return episode.judge_usage or total(verdict.step.usage for verdict in episode.trace.verdicts)
 
 
 class Provenance(Record):

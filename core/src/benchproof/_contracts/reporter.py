@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TextIO
 from benchproof._plugins.registry import Registry
 
 if TYPE_CHECKING:
-    from benchproof._store.folder import Run
+    from benchproof._store.run import Run
 
 
 class Reporter(ABC):

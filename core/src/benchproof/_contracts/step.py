@@ -3,20 +3,28 @@
 import asyncio
 import inspect
 import json
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
+from benchproof._base.clock import Countdown, awake
 from benchproof._base.containment import contained
-from benchproof._base.errors import AgentFailure, BenchproofError, EpisodeError, InfrastructureError
+from benchproof._base.errors import BenchproofError, InfrastructureError
 from benchproof._base.json import MEBIBYTE, Json, encode, explain, parse_json, shorten, storable
 from benchproof._base.record import Record
-from benchproof._contracts.family import Environment
-from benchproof._contracts.records import Brief, Call, Reply, Usage
+from benchproof._contracts.environment import (
+    SECONDS_FOR_A_HOOK,
+    Environment,
+    LiveEnvironment,
+    converses,
+)
+from benchproof._contracts.recording import Recording
+from benchproof._contracts.records import Brief, Call, Exchange, Reply, Usage
+
+Outcome = TypeVar("Outcome")
 
 MAX_ARGUMENT_CHARACTERS = 8 * MEBIBYTE
 _MAX_MESSAGE_CHARACTERS = 4000
@@ -53,25 +61,28 @@ class Step:
         run_seed: the run's own seed, for randomness that all tasks should share.
         off_limits: where the truth lies, for an adapter that confines its agent.
         delivered: true once the tool named by `brief.deliver_with` has accepted.
+        converses: true if the environment answers the agent's words. See `say`.
     """
 
-    def __init__(self, environment: Environment, brief: Brief, place: Place, index: int) -> None:
+    def __init__(
+        self,
+        environment: Environment,
+        brief: Brief,
+        place: Place,
+        index: int,
+        *,
+        _recording: Recording | None = None,
+    ) -> None:
         self.brief = brief
         self.task_id, self.repeat, self.seed, self.run_seed = place
         self.index = index
         self.off_limits = environment.off_limits
         self.delivered = False
+        self.converses = converses(environment)
         self._environment = environment
+        self._recording = _recording or Recording(brief.limits)
         self._loop = asyncio.get_running_loop()
-        self._one_call_at_a_time = asyncio.Lock()
-        self._started = time.monotonic()
-        self._timeout = asyncio.timeout(brief.limits.seconds)
-        self._seconds_at_pause: float | None = None
-        self._ended_by: EpisodeError | BenchproofError | None = None
-        self._calls: list[Call] = []
-        self._messages: list[Json] = []
-        self._usage: Usage | None = None
-        self._timings: dict[str, float] = {}
+        self._one_at_a_time = asyncio.Lock()
 
     @property
     def tools(self) -> list[ToolSpec]:
@@ -88,21 +99,23 @@ class Step:
     @property
     def seconds_left(self) -> float | None:
         """The time that the agent still has, or None without a limit."""
-        deadline = self._timeout.when()
-        if deadline is None:
-            return self._seconds_at_pause
-        return max(0.0, deadline - self._loop.time())
+        return self._recording.clock.left
 
     @property
     def prompt(self) -> str:
-        """The brief's text with its limits: what to show a model."""
+        """The brief's system prompt, text and limits: what to show a model, in one message."""
+        return "\n\n".join(filter(None, [self.brief.system, self.user_prompt]))
+
+    @property
+    def user_prompt(self) -> str:
+        """`prompt` without the system prompt, for an adapter that sends `brief.system` apart."""
         return prompt_of(self.brief, has_tools=bool(self._environment.tools))
 
     def reply_text(self, reply: Reply) -> str:
-        """Write a reply for a model, as JSON with the time that is left."""
+        """Write a reply for a model, as JSON with the time that is left, and without its images."""
         shown = {"status": reply.status, "data": reply.data}
-        if (seconds := self.seconds_left) is not None:
-            shown["seconds_left"] = int(seconds)
+        if (seconds := self._recording.seconds_to_show()) is not None:
+            shown["seconds_left"] = seconds
         return json.dumps(shown, ensure_ascii=False)
 
     async def call(self, name: str, arguments: Json = None) -> Reply:
@@ -111,51 +124,74 @@ class Step:
         Bad arguments and unknown tools get a reply that the agent can act on. Past a limit this
         raises AgentFailure, which ends the step even if the adapter catches it.
         """
-        async with self._one_call_at_a_time:
-            if self.seconds_left == 0:
-                self._ended_by = self._ended_by or self._out_of_time()
-            if len(self._calls) == self.brief.limits.calls:
-                message = f"The limit of {len(self._calls)} tool calls was reached."
-                self._ended_by = self._ended_by or AgentFailure("call_limit", message)
-            if self._ended_by:
-                raise self._ended_by
+        recording = self._recording
+        async with self._one_at_a_time:
+            recording.require_room()
             name = storable(name)
             recorded, refusal = _read_arguments(arguments)
             try:
                 with contained():
                     reply = await self._answer(name, recorded, refusal)
-                kept = Reply(status=reply.status, data=storable(reply.data))
-            except BenchproofError as error:
-                self._ended_by = error
-                raise
+                kept = _copy(reply)
+                if kept.images:
+                    recording.require_feature("images")
             except Exception as error:
-                message = f"The tool {name!r} failed: {type(error).__name__}: {error}"
-                self._ended_by = InfrastructureError("tool_error", message)
-                raise self._ended_by from error
+                raise self._ended_by(error, "tool_error", f"The tool {name!r}") from error
             if name == self.brief.deliver_with and kept.status == "ok":
                 self.delivered = True
-            elapsed = round(time.monotonic() - self._started, 6)
-            self._calls.append(Call(name=name, arguments=recorded, reply=kept, seconds=elapsed))
-            return Reply(status=kept.status, data=storable(kept.data))
+            elapsed = round(recording.clock.elapsed, 6)
+            recording.calls.append(Call(name=name, arguments=recorded, reply=kept, seconds=elapsed))
+            return _copy(kept)
+
+    async def say(self, words: str) -> str | None:
+        """Pass on what the agent said, and return the answer to show it in the same context.
+
+        None means that nobody answers any more, so `play` should return. Each message counts
+        against the limit on calls.
+        """
+        recording, environment = self._recording, self._environment
+        async with self._one_at_a_time:
+            over = recording.exchanges and recording.exchanges[-1].heard is None
+            if over or self.delivered or not self.converses:
+                return None
+            assert isinstance(environment, LiveEnvironment)
+            recording.require_room()
+            said = storable(words)
+            try:
+                with contained(), recording.clock.paused():
+                    async with Countdown(SECONDS_FOR_A_HOOK):
+                        heard = storable(await environment.respond(said))
+                calls, elapsed = len(recording.calls), round(recording.clock.elapsed, 6)
+                exchange = Exchange(said=said, heard=heard, after_calls=calls, seconds=elapsed)
+            except Exception as error:
+                raise self._ended_by(error, "environment_error", "Answering the agent") from error
+            recording.exchanges.append(exchange)
+            return exchange.heard
 
     def call_sync(self, name: str, arguments: Json = None) -> Reply:
         """Do what `call` does, from a `play` that is not async."""
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            # A thread that outlives its step may outlive the event loop too.
-            if self._ended_by:
-                raise self._ended_by from None
-            return asyncio.run_coroutine_threadsafe(self.call(name, arguments), self._loop).result()
-        raise TypeError("an async play() must use 'await step.call(...)', not call_sync")
+        return self._from_a_thread(self.call, name, arguments)
+
+    def say_sync(self, words: str) -> str | None:
+        """Do what `say` does, from a `play` that is not async."""
+        return self._from_a_thread(self.say, words)
+
+    async def once(self, request: Callable[[], Awaitable[Json]]) -> Json:
+        """Await a paid request, such as a model's next turn, and save the JSON that it returns.
+
+        After an interruption the step is played again from its start. While brief, calls and
+        replies are what they were, this returns what was saved, with whatever `request` logged and
+        spent, and does not call it. Requests take place one at a time.
+        """
+        return await self._recording.once(request)
 
     def log(self, message: Json) -> None:
         """Add a message to the transcript."""
-        self._messages.append(storable(message))
+        self._recording.messages.append(storable(message))
 
     def spend(self, usage: Usage) -> None:
-        """Add what one request to a model consumed."""
-        self._usage = usage + self._usage
+        """Add what one request to a model consumed. It is billed even if the run is killed."""
+        self._recording.spend(usage)
 
     @contextmanager
     def timed(self, name: str, *, pause: bool = False) -> Iterator[None]:
@@ -163,30 +199,45 @@ class Step:
 
         With `pause`, in async code only, the block does not count against the agent's time.
         """
-        started = time.monotonic()
-        pausing = pause and self._timeout.when() is not None and not self._timeout.expired()
-        if pausing:
-            self._seconds_at_pause = self.seconds_left
-            self._timeout.reschedule(None)
+        started = awake()
         try:
-            yield
+            with self._recording.clock.paused() if pause else nullcontext():
+                yield
         finally:
-            self._timings[name] = self._timings.get(name, 0) + time.monotonic() - started
-            if pausing and self._seconds_at_pause is not None:
-                self._timeout.reschedule(self._loop.time() + self._seconds_at_pause)
+            self._recording.add_timing(name, awake() - started)
 
     def charge(self, seconds: float) -> None:
         """Count time against the agent after all, such as part of a pause. In async code only.
 
         Raises AgentFailure if none is left.
         """
-        deadline = self._timeout.when()
-        if deadline is None or self._timeout.expired():
+        recording, left = self._recording, self.seconds_left
+        if left is None or recording.clock.expired:
             return
-        if deadline - seconds <= self._loop.time():
-            self._ended_by = self._ended_by or self._out_of_time()
-            raise self._ended_by
-        self._timeout.reschedule(deadline - seconds)
+        if left <= seconds:
+            recording.ended_by = recording.ended_by or recording.out_of_time()
+            raise recording.ended_by
+        recording.clock.set_to(left - seconds, recording.clock.elapsed)
+
+    def _from_a_thread(
+        self, method: Callable[..., Coroutine[Any, Any, Outcome]], *arguments: Json
+    ) -> Outcome:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            # A thread that outlives its step may outlive the event loop too.
+            if self._recording.ended_by:
+                raise self._recording.ended_by from None
+            return asyncio.run_coroutine_threadsafe(method(*arguments), self._loop).result()
+        name = method.__name__
+        raise TypeError(f"an async play() must use 'await step.{name}(...)', not {name}_sync")
+
+    def _ended_by(self, error: Exception, kind: str, what: str) -> Exception:
+        """End the step for a fault of the environment, even if the adapter catches it."""
+        message = f"{what} failed: {type(error).__name__}: {error}"
+        ending = error if isinstance(error, BenchproofError) else InfrastructureError(kind, message)
+        self._recording.ended_by = ending
+        return ending
 
     async def _answer(self, name: str, arguments: Json, refusal: str | None) -> Reply:
         if self.delivered:
@@ -205,17 +256,9 @@ class Step:
                 return await reply if inspect.isawaitable(reply) else reply
         return Reply(status="error", data=f"Refused, and nothing was done. {refusal}")
 
-    def _out_of_time(self) -> AgentFailure:
-        message = f"The limit of {self.brief.limits.seconds:g} seconds was reached."
-        return AgentFailure("time_limit", message)
 
-    def _nothing_delivered(self) -> AgentFailure:
-        wanted = f"accepted {self.brief.deliver_with!r}" if self.brief.deliver_with else "answer"
-        message = f"The agent finished with no {wanted}."
-        # A script cannot read replies, so its author learns of a mistake only here.
-        if refused := [call for call in self._calls if call.reply.status != "ok"]:
-            message += f" The last refusal: {refused[-1].reply.data}"
-        return AgentFailure("nothing_delivered", message)
+def _copy(reply: Reply) -> Reply:
+    return Reply(status=reply.status, data=storable(reply.data), images=reply.images)
 
 
 def prompt_of(brief: Brief, *, has_tools: bool) -> str:

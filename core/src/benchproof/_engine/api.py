@@ -14,28 +14,27 @@ from benchproof._contracts.manifest import IntervalMethod, Manifest, Parent
 from benchproof._contracts.records import Check, Limits, Split, Task
 from benchproof._contracts.reporter import Reporter
 from benchproof._engine import planning
-from benchproof._engine.building import Corpus, ProfileSource, blaming, prepare
+from benchproof._engine.building import (
+    Corpus,
+    PlayerSource,
+    ProfileSource,
+    RunPlugins,
+    blaming,
+    build_judges,
+    prepare,
+    refuse_keys,
+)
 from benchproof._engine.events import Events
+from benchproof._engine.jobs import carry_over
 from benchproof._engine.planning import Settings, check_settings
-from benchproof._engine.runner import execute, needs_work
+from benchproof._engine.runner import execute
 from benchproof._engine.spending import require_prices
-from benchproof._engine.worker import RunPlugins
 from benchproof._plugins.registry import Registry, for_one_run
 from benchproof._scoring.profile_fit import Measures
-from benchproof._store.folder import (
-    PathLike,
-    Run,
-    Store,
-    finished_run,
-    index_journal,
-    is_run,
-    load,
-    locked,
-    one_or_more,
-    require_run,
-    require_vacant,
-)
+from benchproof._store.folder import PathLike, is_run, locked, require_run, require_vacant
 from benchproof._store.pins import describe_changes
+from benchproof._store.run import Run, finished_run, index_journal, load, one_or_more
+from benchproof._store.store import Store
 from benchproof._store.test_split import require_unlocked_for
 
 
@@ -48,7 +47,8 @@ def run(
     split: Split | None = None,
     tasks: Sequence[str] = (),
     profile: ProfileSource | None = None,
-    judges: Sequence[str] = (),
+    judges: Sequence[PlayerSource] = (),
+    roles: Mapping[str, PlayerSource] | None = None,
     repeats: int = 1,
     seed: int = 0,
     limits: Limits | None = None,
@@ -64,6 +64,7 @@ def run(
     """Play a family's tasks with an adapter, and store the run in `out` or under `./runs`.
 
     `options` are the family's. `split` defaults to that of the named `tasks`, or else to dev.
+    A judge, or the player of one of the tasks' `roles`, is a spec or a pair `(spec, options)`.
     No episode starts once `max_cost` dollars are spent. With `resume`, a run that the same
     arguments left in `out` is finished.
     """
@@ -84,6 +85,7 @@ def run(
         tasks=tasks,
         profile=profile,
         judges=judges,
+        roles=roles,
         repeats=repeats,
         seed=seed,
         limits=limits,
@@ -115,13 +117,18 @@ def plan(
 def resume(
     path: PathLike,
     *,
+    out: PathLike | None = None,
     jobs: int = 1,
     executor: str | None = None,
     max_cost: float | None = None,
     registry: Registry | None = None,
     listeners: Iterable[object] = (),
 ) -> Run:
-    """Finish a run: play what is missing, and retry what ended in an infrastructure error."""
+    """Finish a run: play what is missing, and retry what ended in an infrastructure error.
+
+    With `out`, go on as a new run there, whose plugins may have changed: what was played is kept,
+    and measured again.
+    """
     pace = check_settings(jobs=jobs, executor=executor, max_cost=max_cost)
     path = Path(path)
     require_run(path)
@@ -129,6 +136,8 @@ def resume(
     with locked(path):
         store = Store(path)
         require_unlocked_for(store.manifest.tasks)
+        if out is not None:
+            return _resume_elsewhere(store, Path(out), registry, listeners, pace)
         if finished := _finished(store):
             return finished
         plugins = planning.rebuild(registry, store.manifest)
@@ -136,8 +145,29 @@ def resume(
         return execute(store, plugins, registry, Events(registry, listeners), pace)
 
 
+def _resume_elsewhere(
+    old: Store, out: Path, registry: Registry, listeners: Iterable[object], pace: Settings
+) -> Run:
+    was = old.manifest
+    if was.parent or was.replay_of:
+        raise UsageError("This run played nothing itself. Rescore or reproduce its source afresh.")
+    require_vacant(out)
+    old.finished_report()
+    manifest, plugins = planning.plan_again(registry, was, was.options, was.profile)
+    kept = {name: getattr(manifest, name) for name in ("tasks", "adapter", "judges", "roles")}
+    if changes := describe_changes(was, was.model_copy(update=kept)):
+        raise UsageError(f"What was played does not fit the run as it is now: {changes}.")
+    require_prices(plugins, pace.max_cost)
+    note = f"It goes on from the run {was.id[:12]}, whose play may have used other code."
+    manifest = manifest.model_copy(update={"notes": (*manifest.notes, note)})
+    events = Events(registry, listeners)
+    with locked(out):
+        carry_over(old, Store.create(out, manifest))
+        return execute(Store(out), plugins, registry, events, pace)
+
+
 def _finished(store: Store) -> Run | None:
-    if needs_work(store) or (report := store.finished_report()) is None:
+    if (report := store.finished_report()) is None or any(store.lacking()):
         return None
     store.tidy(completed=True)
     return Run(store.path, report)
@@ -147,7 +177,7 @@ def rescore(
     parent: Run | PathLike,
     *,
     profile: ProfileSource | None = None,
-    judges: Sequence[str] = (),
+    judges: Sequence[PlayerSource] = (),
     remeasure: bool = False,
     options: Mapping[str, Json] | None = None,
     grade_failures: bool | None = None,
@@ -172,7 +202,7 @@ def rescore(
         require_vacant(Path(out))
     index_journal(parent)
     registry = for_one_run(registry)
-    plugins = RunPlugins(None, None, [])
+    plugins = RunPlugins()
     identity = old.identity
     measures = Measures(old.metrics, old.unweighable, old.categorical)
     changed: dict[str, Json] = {"interval": interval or old.interval}
@@ -190,12 +220,14 @@ def rescore(
         )
         changed["options"], measures = plugins.corpus.options, plugins.corpus.measures
     if judges:
-        plugins.judges, changed["judges"] = planning.build_judges(registry, judges)
+        plugins.judges, changed["judges"] = build_judges(registry, judges)
+        refuse_keys(changed["judges"], {})
     changed |= planning.profile_fields(
         registry, profile or old.profile, old.identity.family, measures, old.tasks
     )
     changed |= planning.origin_fields(registry)
     changed["plugins"] = old.plugins | changed["plugins"]
+    changed["platform"] = old.platform | changed["platform"]
     changed["libraries"] = old.libraries | changed["libraries"]
     changed["identity"] = identity.model_copy(update={"profile": changed["profile"].name})
     changed["parent"] = Parent(

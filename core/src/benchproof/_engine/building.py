@@ -2,25 +2,30 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_origin
 
 from pydantic import BaseModel, ValidationError
 
+from benchproof._base.containment import release
 from benchproof._base.errors import BenchproofError, PluginError, UsageError
-from benchproof._base.json import Json, explain
-from benchproof._base.secrets import redact, secrets
+from benchproof._base.json import Json, digest, explain
+from benchproof._base.secrets import holds_a_key
 from benchproof._contracts.adapter import Adapter
 from benchproof._contracts.family import TaskFamily
 from benchproof._contracts.manifest import Player
 from benchproof._contracts.profile import ScoringProfile
-from benchproof._contracts.records import Task
+from benchproof._contracts.records import Episode, Task
 from benchproof._plugins.registry import Registry, broken, crashed
 from benchproof._scoring.profile_fit import Measures
+from benchproof._scoring.tally import Key
 
 ProfileSource = str | os.PathLike[str] | ScoringProfile
+PlayerSource = str | tuple[str, Mapping[str, Json]]
+"""An adapter's spec, alone or with its options."""
 
 
 @contextmanager
@@ -62,6 +67,73 @@ class Corpus:
             self.default_profile = self.family.default_profile
 
 
+@dataclass
+class RunPlugins:
+    """The plugins that a run uses. A derived run has no adapter, and may have no family."""
+
+    corpus: Corpus | None = None
+    adapter: Adapter | None = None
+    judges: Sequence[Adapter] = ()
+    roles: Mapping[str, Adapter] = field(default_factory=dict)
+    recorded: Callable[[Key], Episode | None] | None = None
+    """In a replay, gives each episode that is to be rescored as it was recorded."""
+
+    @property
+    def players(self) -> list[Adapter]:
+        everyone = (self.adapter, *self.judges, *self.roles.values())
+        return [player for player in everyone if player is not None]
+
+    @property
+    def cpu_bound(self) -> bool:
+        if self.adapter is not None:
+            return self.adapter.cpu_bound
+        # Measuring stored traces waits for nothing but judges.
+        return self.corpus is not None and not self.judges
+
+    async def close(self) -> None:
+        for player in self.players:
+            await release(player.close, type(player).__name__)
+
+
+def build_judges(
+    registry: Registry, sources: Sequence[PlayerSource]
+) -> tuple[list[Adapter], tuple[Player, ...]]:
+    built = [_build_player(registry, source) for source in sources]
+    # Two spellings of one judge, such as two paths to a file, are one judge.
+    distinct = {digest([player.spec, player.options]): (judge, player) for judge, player in built}
+    return [judge for judge, _ in distinct.values()], tuple(each for _, each in distinct.values())
+
+
+def build_roles(
+    registry: Registry, sources: Mapping[str, PlayerSource]
+) -> tuple[dict[str, Adapter], dict[str, Player]]:
+    built = {role: _build_player(registry, sources[role]) for role in sorted(sources)}
+    return {role: built[role][0] for role in built}, {role: built[role][1] for role in built}
+
+
+def source_of(player: Player) -> PlayerSource:
+    return player.spec, player.options
+
+
+def _build_player(registry: Registry, source: PlayerSource) -> tuple[Adapter, Player]:
+    return build_adapter(registry, *((source, {}) if isinstance(source, str) else source))
+
+
+def refuse_keys(players: Iterable[Player], family_options: Mapping[str, Json]) -> None:
+    """Refuse a new run that would store a key. One that is stored already may go on."""
+    for player in players:
+        if holds_a_key(player.model_dump(mode="json")):
+            raise UsageError(
+                f"The adapter {player.spec.partition(':')[0]!r} was given a key, and its argument "
+                "and options are stored. Let it read the key from the environment."
+            )
+    if holds_a_key(dict(family_options)):
+        raise UsageError(
+            "The family was given a key, and its options are stored. "
+            "Let it read the key from the environment."
+        )
+
+
 def build_adapter(
     registry: Registry, spec: str, options: Mapping[str, Json]
 ) -> tuple[Adapter, Player]:
@@ -75,12 +147,6 @@ def build_adapter(
         if provenance.argument is not None:
             spec = f"{name}:{provenance.argument}"
         player = Player(spec=spec, options=_dump_options(parsed), provenance=provenance)
-        pinned = player.model_dump(mode="json")
-        if redact(pinned, secrets()) != pinned:
-            raise UsageError(
-                f"The adapter {name!r} was given a key, and its argument and options are stored. "
-                "Let it read the key from the environment."
-            )
         # As it will read back from the manifest, so that a resume compares like with like.
         return adapter, Player.model_validate_json(player.model_dump_json())
 

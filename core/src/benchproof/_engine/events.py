@@ -10,7 +10,7 @@ from benchproof._base.errors import PluginError
 from benchproof._contracts.manifest import Manifest
 from benchproof._contracts.records import Episode
 from benchproof._plugins.registry import Registry, for_one_run
-from benchproof._store.folder import Run
+from benchproof._store.run import Run
 
 _hookspec = pluggy.HookspecMarker("benchproof")
 _logger = logging.getLogger("benchproof")

@@ -4,7 +4,7 @@ import difflib
 import logging
 import platform
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -14,25 +14,32 @@ from benchproof._base.errors import UsageError
 from benchproof._base.json import Json, explain
 from benchproof._base.record import Record
 from benchproof._contracts.adapter import Adapter
-from benchproof._contracts.manifest import Identity, IntervalMethod, Manifest, Player
+from benchproof._contracts.manifest import Identity, IntervalMethod, Manifest
 from benchproof._contracts.profile import digest_of
 from benchproof._contracts.records import Limits, Split, Task
 from benchproof._engine.building import (
     Corpus,
+    PlayerSource,
     ProfileSource,
+    RunPlugins,
     blaming,
     build_adapter,
+    build_judges,
+    build_roles,
     load_profile,
     prepare,
+    refuse_keys,
+    source_of,
 )
-from benchproof._engine.worker import RunPlugins
+from benchproof._engine.forgotten_judge import refuse_a_forgotten_judge
+from benchproof._plugins.code import changed_code, code_pins
 from benchproof._plugins.registry import Registry, versions_used
 from benchproof._scoring.profile_fit import Measures, require_fit
 from benchproof._store.pins import describe_changes
 from benchproof._store.test_split import require_unlocked, require_unlocked_for
 
 MAX_EPISODES = 1_000_000
-LEFT_OUT = "The adapter cannot play"
+_LEFT_OUT = "The adapter cannot play"
 _logger = logging.getLogger("benchproof")
 
 
@@ -45,7 +52,8 @@ class Settings(Record):
 
     split: Split | None = None
     tasks: Sequence[str] = ()
-    judges: Sequence[str] = ()
+    judges: Sequence[PlayerSource] = ()
+    roles: Mapping[str, PlayerSource] = {}
     repeats: Annotated[int, Field(ge=1)] = 1
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     jobs: Annotated[int, Field(ge=1, le=1024)] = 1
@@ -71,13 +79,14 @@ def plan(
     split: Split | None = None,
     tasks: Sequence[str] = (),
     profile: ProfileSource | None = None,
-    judges: Sequence[str] = (),
+    judges: Sequence[PlayerSource] = (),
+    roles: Mapping[str, PlayerSource] | None = None,
     repeats: int = 1,
     seed: int = 0,
     limits: Limits | None = None,
     interval: IntervalMethod = "auto",
 ) -> tuple[Manifest, RunPlugins]:
-    check_settings(split=split, tasks=tasks, judges=judges, interval=interval)
+    check_settings(split=split, tasks=tasks, judges=judges, roles=roles or {}, interval=interval)
     numbers = check_settings(repeats=repeats, seed=seed)
     repeats, seed = numbers.repeats, numbers.seed
     corpus = Corpus(registry, family, options or {}, judged=bool(judges))
@@ -89,9 +98,14 @@ def plan(
     if len(selected) * repeats > MAX_EPISODES:
         raise UsageError(f"A run holds at most {MAX_EPISODES:,} episodes.")
     judge_adapters, pinned_judges = build_judges(registry, judges)
+    _require_roles(corpus, selected, roles or {})
+    role_adapters, pinned_roles = build_roles(registry, roles or {})
+    refuse_keys([player, *pinned_judges, *pinned_roles.values()], corpus.options)
     scoring = profile_fields(
         registry, profile or corpus.default_profile, family, corpus.measures, selected
     )
+    if not judges:
+        refuse_a_forgotten_judge(registry, corpus, scoring["profile"], selected)
     manifest = Manifest(
         identity=Identity(
             family=family,
@@ -105,6 +119,7 @@ def plan(
         options=corpus.options,
         adapter=player,
         judges=pinned_judges,
+        roles=pinned_roles,
         seed=seed,
         repeats=repeats,
         limits=limits or Limits(),
@@ -114,7 +129,44 @@ def plan(
         **scoring,
         **origin_fields(registry),
     )
-    return manifest, RunPlugins(corpus, agent, judge_adapters)
+    return manifest, RunPlugins(corpus, agent, judge_adapters, role_adapters)
+
+
+def plan_again(
+    registry: Registry, old: Manifest, options: Mapping[str, Json], profile: ProfileSource
+) -> tuple[Manifest, RunPlugins]:
+    """Plan a stored run's request anew, with the plugins as they are now."""
+    manifest, plugins = plan(
+        registry,
+        old.identity.family,
+        old.adapter.spec,
+        options=options,
+        adapter_options=old.adapter.options,
+        split=old.identity.split,
+        tasks=[task.id for task in old.tasks],
+        profile=profile,
+        judges=[source_of(judge) for judge in old.judges],
+        roles={role: source_of(player) for role, player in old.roles.items()},
+        repeats=old.repeats,
+        seed=old.seed,
+        limits=old.limits,
+        interval=old.interval,
+    )
+    # Only the tasks that were played are asked for again, so none is left out this time.
+    left_out = [note for note in old.notes if note.startswith(_LEFT_OUT)]
+    return manifest.model_copy(update={"notes": (*manifest.notes, *left_out)}), plugins
+
+
+def _require_roles(corpus: Corpus, tasks: Sequence[Task], given: Collection[str]) -> None:
+    known = {role for task in corpus.tasks.values() for role in task.roles}
+    if unknown := sorted({*given} - known):
+        raise UsageError(
+            f"The family {corpus.name!r} has no role {unknown[0]!r}. "
+            f"Its roles: {', '.join(sorted(known)) or 'none'}."
+        )
+    if missing := sorted({role for task in tasks for role in task.roles} - {*given}):
+        flags = " ".join(f"--role {role}=SPEC" for role in missing)
+        raise UsageError(f"These tasks need someone to play {' and '.join(missing)}: add {flags}.")
 
 
 def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> list[Task]:
@@ -149,22 +201,16 @@ def agree_on_scope(
 ) -> tuple[list[Task], list[str]]:
     """Keep the tasks that the adapter can play, and collect the plugins' caveats."""
     with blaming(registry, "adapters", spec.partition(":")[0]):
-        playable = [task for task in tasks if adapter.supports(corpus.name, task)]
-        if not playable:
-            raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.")
+        supported = [task for task in tasks if adapter.supports(corpus.name, task)]
+        lacking = {need for task in supported for need in task.features} - {*adapter.task_features}
+    playable = [task for task in supported if lacking.isdisjoint(task.features)]
+    why = f" It does not support {' or '.join(sorted(lacking))}." if lacking else ""
+    if not playable:
+        raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.{why}")
     notes = prepare(registry, corpus, adapter, spec, playable)
     if left_out := len(tasks) - len(playable):
-        notes.append(f"{LEFT_OUT} {left_out} of {len(tasks)} tasks; they are left out.")
+        notes.append(f"{_LEFT_OUT} {left_out} of {len(tasks)} tasks; they are left out.{why}")
     return playable, notes
-
-
-def build_judges(
-    registry: Registry, specs: Sequence[str]
-) -> tuple[list[Adapter], tuple[Player, ...]]:
-    built = [build_adapter(registry, spec, {}) for spec in specs]
-    # Two spellings of one judge, such as two paths to a file, are one judge.
-    distinct = {player.spec: (judge, player) for judge, player in built}.values()
-    return [judge for judge, _ in distinct], tuple(player for _, player in distinct)
 
 
 def profile_fields(
@@ -193,6 +239,7 @@ def origin_fields(registry: Registry) -> dict[str, Json]:
             "system": platform.system(),
             "machine": platform.machine(),
             "python": platform.python_version(),
+            **code_pins(registry, plugins),
         },
     }
 
@@ -207,7 +254,7 @@ def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resum
     if manifest.replay_of:
         raise UsageError("A replay does not resume, and costs nothing: reproduce the report again.")
     parent = manifest.parent
-    plugins = RunPlugins(None, None, [])
+    plugins = RunPlugins()
     now: dict[str, Json] = {}
     if parent is None or parent.remeasured:
         plugins.corpus = Corpus(registry, manifest.identity.family, manifest.options)
@@ -215,13 +262,15 @@ def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resum
     if parent is None:
         pinned = manifest.adapter
         plugins.adapter, now["adapter"] = build_adapter(registry, pinned.spec, pinned.options)
+        sources = {role: source_of(player) for role, player in manifest.roles.items()}
+        plugins.roles, now["roles"] = build_roles(registry, sources)
     if parent is None or parent.rejudged:
-        specs = [judge.spec for judge in manifest.judges]
-        plugins.judges, now["judges"] = build_judges(registry, specs)
+        plugins.judges, now["judges"] = build_judges(registry, [*map(source_of, manifest.judges)])
     if manifest.profile_source is not None:
         now["profile"], _ = load_profile(registry, manifest.profile_source)
     versions, libraries = versions_used(registry)
     now["plugins"] = {name: versions.get(name, was) for name, was in manifest.plugins.items()}
+    now["platform"] = code_pins(registry, versions)
     require_same_plan(manifest, manifest.model_copy(update=now), refusal)
     for name, was in manifest.libraries.items():
         if libraries.get(name, was) != was:
@@ -232,10 +281,19 @@ def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resum
 
 
 def require_same_plan(stored: Manifest, now: Manifest, refusal: str = "Cannot resume") -> None:
-    circumstances = ("id", "created", "platform", "libraries", "notes")
+    edited = changed_code(stored.platform, now.platform)
+    circumstances = ("id", "created", "format", "platform", "libraries", "notes")
     now = now.model_copy(update={name: getattr(stored, name) for name in circumstances})
     if changes := describe_changes(stored, now):
         raise UsageError(
             f"{refusal}, as old and new scores would be mixed: {changes}. "
             "Undo that, or start a new run."
+        )
+    if edited:
+        keep = (
+            "go on with 'benchproof resume RUN --out NEW', which measures all that was played again"
+        )
+        raise UsageError(
+            f"{refusal}, as old and new scores would be mixed: the code of {', '.join(edited)} "
+            f"has changed. Undo that, or {'start a new run' if stored.parent else keep}."
         )

@@ -1,57 +1,91 @@
 """Letting an adapter play one step."""
 
 import asyncio
-import concurrent.futures
 import inspect
-import threading
-from collections.abc import Awaitable
 
-from benchproof._base.containment import cancellations, contained
+from benchproof._base.containment import cancellations, contained, in_thread
 from benchproof._base.debugging import show_traceback
 from benchproof._base.errors import AgentFailure, BenchproofError, EpisodeError
-from benchproof._base.json import Json, shorten, storable
-from benchproof._base.secrets import redact, secrets
+from benchproof._base.json import Json, digest, shorten, storable
+from benchproof._base.secrets import without_secrets
 from benchproof._contracts.adapter import Adapter
-from benchproof._contracts.records import Failure, StepTrace
-from benchproof._contracts.step import Step
+from benchproof._contracts.environment import Environment
+from benchproof._contracts.recording import Recording, as_text
+from benchproof._contracts.records import Brief, Failure, StepTrace
+from benchproof._contracts.step import Place, Step
+from benchproof._engine.redaction import Redactor
+from benchproof._engine.stages import Account, Stages, seen_through
+from benchproof._engine.turns import BilledRecording
 
 _MAX_MESSAGE_CHARACTERS = 4000
 
 
 async def play_step(adapter: Adapter, step: Step) -> StepTrace:
     """Let an adapter play a step within its limits, and record what happened."""
+    recording = step._recording
+    if step.brief.images:
+        recording.require_feature("images")
     answer: Json = None
     error: Exception | None = None
     before = cancellations()
     try:
         with contained():
-            async with step._timeout:
+            async with recording.clock:
                 # In a task of its own, so that only the run's cancellations count against this one.
                 answer = await asyncio.create_task(_play(adapter, step))
     except Exception as raised:
         error = raised
     finally:
         # A thread cannot be cancelled, so its next call has to stop it.
-        ended_by, step._ended_by = step._ended_by, AgentFailure("step_over", "The step is over.")
+        ended_by = recording.ended_by
+        recording.ended_by = AgentFailure("step_over", "The step is over.")
     if cancellations() > before:
         # The adapter swallowed the run's stop, and what it left is not a result.
         raise asyncio.CancelledError
     for stop in (ended_by, error):
         if isinstance(stop, BenchproofError):
             raise stop
-    if step._timeout.expired() or (error is None and step.seconds_left == 0):
-        error = step._out_of_time()
+    if recording.clock.expired or (error is None and step.seconds_left == 0):
+        error = recording.out_of_time()
     error = ended_by or error
     if error is None and (step.brief.deliver_with or answer is None):
-        error = step._nothing_delivered()
+        error = _nothing_delivered(step.brief, recording)
     return StepTrace(
-        calls=tuple(step._calls),
+        calls=tuple(recording.calls),
         answer=answer,
-        messages=tuple(step._messages),
-        usage=step._usage,
-        timings=dict(step._timings),
+        messages=tuple(recording.messages),
+        usage=recording.usage,
+        timings=dict(recording.timings),
         failure=None if step.delivered or error is None else as_failure(error, "adapter_error"),
+        exchanges=tuple(recording.exchanges),
+        images=step.brief.images,
     )
+
+
+async def _play(adapter: Adapter, step: Step) -> Json:
+    with contained():
+        if inspect.iscoroutinefunction(adapter.play):
+            answer = await adapter.play(step)
+        else:
+            answer = await in_thread(lambda: adapter.play(step))
+        # A decorator can hide that `play` is async.
+        answer = storable(await answer if inspect.isawaitable(answer) else answer)
+        if not step.converses:
+            return answer
+        exchanges = step._recording.exchanges
+        last_said = exchanges[-1].said if exchanges else None
+        if answer is not None and as_text(answer) != last_said:
+            await step.say(as_text(answer))
+        return last_said if answer is None else answer
+
+
+def _nothing_delivered(brief: Brief, recording: Recording) -> AgentFailure:
+    wanted = f"accepted {brief.deliver_with!r}" if brief.deliver_with else "answer"
+    message = f"The agent finished with no {wanted}."
+    # A script cannot read replies, so its author learns of a mistake only here.
+    if refused := [call for call in recording.calls if call.reply.status != "ok"]:
+        message += f" The last refusal: {refused[-1].reply.data}"
+    return AgentFailure("nothing_delivered", message)
 
 
 def as_failure(error: Exception, kind: str) -> Failure:
@@ -61,36 +95,40 @@ def as_failure(error: Exception, kind: str) -> Failure:
         kind, message = error.kind, error.message
     else:
         show_traceback(error)
-    message = redact(message, secrets())
     return Failure(
         status="agent_failure" if isinstance(error, AgentFailure) else "infrastructure_error",
         kind=kind,
-        message=storable(shorten(message, _MAX_MESSAGE_CHARACTERS)),
+        message=storable(shorten(without_secrets(message), _MAX_MESSAGE_CHARACTERS)),
     )
 
 
-async def _play(adapter: Adapter, step: Step) -> Json:
-    with contained():
-        if inspect.iscoroutinefunction(adapter.play):
-            return storable(await adapter.play(step))
-        answer = await _play_in_thread(adapter, step)
-        # A decorator can hide that `play` is async.
-        return storable(await answer if inspect.isawaitable(answer) else answer)
+def question_digest(name: str, brief: Brief) -> str:
+    newer = brief.model_dump(mode="json", include={"system", "images"})
+    return digest([name, brief.text, brief.data, *([newer] if newer else [])])
 
 
-def _play_in_thread(adapter: Adapter, step: Step) -> Awaitable[Json]:
-    outcome: concurrent.futures.Future[Json] = concurrent.futures.Future()
-    outcome.set_running_or_notify_cancel()
+class Consulting:
+    """Puts an episode's questions to judges and the players of roles, paying once for each."""
 
-    def play() -> None:
-        try:
-            outcome.set_result(adapter.play(step))
-        except StopIteration as error:
-            # It cannot pass through an event loop without hanging it.
-            outcome.set_exception(RuntimeError(f"the plugin raised {error!r}"))
-        except BaseException as error:
-            outcome.set_exception(error)
+    def __init__(self, place: Place, stages: Stages, redactor: Redactor) -> None:
+        self._place, self._stages, self._redactor = place, stages, redactor
 
-    # Not a pool's thread: a pool would wait at exit for an adapter that hangs.
-    threading.Thread(target=play, daemon=True).start()
-    return asyncio.wrap_future(outcome)
+    async def ask(
+        self, player: Adapter, brief: Brief, *, index: int, payee: str, key: Json
+    ) -> StepTrace:
+        """`key` tells this question to this player from the episode's others."""
+        name = f"{payee} {digest(key)}"
+        if saved := self._stages.get(name):
+            return StepTrace.model_validate(saved).model_copy(update={"images": brief.images})
+        account = Account(self._stages, payee)
+        recording = BilledRecording(brief.limits, player.task_features, account)
+        step = Step(Environment([brief]), brief, self._place, index, _recording=recording)
+
+        async def answered() -> StepTrace:
+            with account.held():
+                played = self._redactor.step(await play_step(player, step))
+                if played.failure is None:
+                    account.save(name, played.model_dump(mode="json"))
+            return played
+
+        return await seen_through(answered())

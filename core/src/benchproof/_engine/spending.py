@@ -1,14 +1,12 @@
 """The cap on what a run may cost."""
 
 from benchproof._base.errors import BenchproofError, UsageError
-from benchproof._contracts.records import Usage
-from benchproof._engine.worker import RunPlugins
-from benchproof._scoring.summary import Tally
+from benchproof._engine.building import RunPlugins
+from benchproof._scoring.tally import Tally, cost_of
 
 
 def require_prices(plugins: RunPlugins, max_cost: float | None) -> None:
-    players = [player for player in (plugins.adapter, *plugins.judges) if player is not None]
-    if max_cost is not None and not any(player.knows_cost for player in players):
+    if max_cost is not None and not any(player.knows_cost for player in plugins.players):
         raise UsageError(
             "--max-cost cannot be kept, as the adapter does not know what it spends. "
             "For a model, add its price to the prices file."
@@ -20,13 +18,10 @@ class Spending:
 
     def __init__(self, tally: Tally, max_cost: float | None) -> None:
         self._max_cost = max_cost
-        self._spent: float | None = 0.0
-        self.add(tally.usage, tally.judge_usage)
+        self._spent = cost_of(tally.bill())
 
-    def add(self, *usages: Usage | None) -> None:
-        for usage in usages:
-            if usage is not None and self._spent is not None:
-                self._spent = None if usage.cost is None else self._spent + usage.cost
+    def add(self, dollars: float | None) -> None:
+        self._spent = None if dollars is None or self._spent is None else self._spent + dollars
 
     def allows_more(self) -> bool:
         return self._max_cost is None or (self._spent is not None and self._spent < self._max_cost)

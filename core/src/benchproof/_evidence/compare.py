@@ -12,9 +12,10 @@ from benchproof._contracts.manifest import Identity, Score
 from benchproof._contracts.records import Result, Task
 from benchproof._scoring.levels import Levels, plural
 from benchproof._scoring.stats import LEVEL, t_quantile
-from benchproof._store.folder import Run, finished_run
+from benchproof._store.run import Run, finished_run
 
 _ROUND_OFF = 1e-9
+_ALL_BUT_EQUAL = 0.01
 _MOVES_KEPT = 10
 _EXAMPLES = 3
 
@@ -117,15 +118,16 @@ def paired_difference(by_level: Mapping[str, Sequence[float]]) -> Difference:
         if count < 2:
             continue
         sample = f"{count} {plural(unit)}"
-        if max(values) - min(values) > _ROUND_OFF:
+        # Passes and failures often differ equally, or all but, by chance. t would claim certainty.
+        enough = 2 * 0.5**count <= 1 - LEVEL
+        if max(values) - min(values) > _ROUND_OFF + (0 if enough else _ALL_BUT_EQUAL * abs(mean)):
             deviation = statistics.stdev(values) / math.sqrt(count)
             margin = t_quantile((1 + LEVEL) / 2, count - 1) * deviation
             basis = f"Student's t over the differences of {sample}"
             # Scores lie from 0 to 1, so no two differ by more.
             low, high = max(-1.0, mean - margin), min(1.0, mean + margin)
             return Difference(mean=mean, low=low, high=high, basis=basis)
-        # Passes and failures often differ equally by chance, where t would claim certainty.
-        if abs(mean) <= _ROUND_OFF or 2 * 0.5**count <= 1 - LEVEL:
+        if abs(mean) <= _ROUND_OFF or enough:
             basis = f"the same difference in all {sample}"
             return Difference(mean=mean, low=mean, high=mean, basis=basis)
     return Difference(mean=mean, basis="too few tasks to tell a difference from chance")
@@ -170,7 +172,11 @@ def caveats(a: Run, b: Run) -> Iterator[Caveat]:
     yield from unequal("options", first.limits, second.limits, "limit")
     judges = ([judge.spec for judge in each.judges] for each in (first, second))
     yield from unequal("options", next(judges), next(judges), "list of judges")
+    roles = ({role: player.spec for role, player in each.roles.items()} for each in (first, second))
+    yield from unequal("options", next(roles), next(roles), "choice of players for the roles")
     for label, run in (("A", a), ("B", b)):
+        if retried := sum(bool(result.retried_after) for result in run.report.episodes):
+            yield Caveat(about="retries", detail=f"{label} had {retried} episodes played again.")
         if errors := run.report.statuses["infrastructure_error"]:
             detail = f"{label} has {errors} infrastructure errors, which 'resume' would retry."
             yield Caveat(about="errors", detail=detail)

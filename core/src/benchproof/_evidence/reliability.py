@@ -12,7 +12,8 @@ from benchproof._base.record import Record
 from benchproof._contracts.manifest import Identity
 from benchproof._contracts.records import Result
 from benchproof._evidence.compare import caveats
-from benchproof._store.folder import PathLike, Run, finished_run, one_or_more
+from benchproof._store.folder import PathLike
+from benchproof._store.run import Run, finished_run, one_or_more
 
 
 class Spread(Record):

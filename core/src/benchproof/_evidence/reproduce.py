@@ -10,16 +10,18 @@ from benchproof._base.differences import Mismatch
 from benchproof._base.errors import UsageError
 from benchproof._base.json import Json
 from benchproof._contracts.adapter import Adapter
-from benchproof._contracts.manifest import Manifest
+from benchproof._contracts.manifest import Manifest, Player, judge_labels
 from benchproof._engine import planning
 from benchproof._engine.api import start_run
-from benchproof._engine.building import Corpus, ProfileSource, prepare
-from benchproof._engine.worker import RunPlugins
-from benchproof._evidence.equivalence import PLAYED, REPLAYED
-from benchproof._evidence.replay import RecordedAgent, RecordedJudge
+from benchproof._engine.building import Corpus, ProfileSource, RunPlugins, prepare
+from benchproof._evidence.equivalence import PLAYED, REPLAYED, comparable
+from benchproof._evidence.replay import RecordedAgent, RecordedJudge, RecordedRole
+from benchproof._evidence.verify import with_todays_totals
+from benchproof._plugins.code import changed_code
 from benchproof._plugins.installing import installed_version
 from benchproof._plugins.registry import Registry, for_one_run
-from benchproof._store.folder import JOURNAL, Run, finished_run, require_vacant
+from benchproof._store.folder import JOURNAL, require_vacant
+from benchproof._store.run import Run, finished_run
 
 _logger = logging.getLogger("benchproof")
 
@@ -44,6 +46,7 @@ def reproduce(
 ) -> Reproduction:
     """Run a report's request again, or replay its journal if its players cannot be pinned.
 
+    Episodes of an environment that is not repeatable are only scored again from their record.
     `options` can say where the corpus is here. `agree` is asked before the report gets to run a
     program or reach a server.
     """
@@ -55,21 +58,24 @@ def reproduce(
     for advice in _what_to_install(old):
         _logger.warning("%s", advice)
     options = {**old.options, **(options or {})}
-    players = _players(registry, old) if not replay and not (old.parent or old.replay_of) else []
+    replay = replay or bool(old.parent or old.replay_of) or not original.report.repeatable
+    players = [] if replay else _players(registry, old)
     replay = not players or not all(player.repeatable for player in players)
     try:
         if replay:
             manifest, plugins = _plan_a_replay(registry, original, options)
         else:
             _ask(agree, _needing_agreement(old, players))
-            manifest, plugins = _plan_a_run(registry, old, options)
+            manifest, plugins = planning.plan_again(registry, old, options, _profile(registry, old))
     except planning.UnknownTask as error:
         error.add_note("The report has that task, so the family or its corpus has changed since.")
         raise
     assert plugins.corpus is not None
     _ask(agree, filter(None, [plugins.corpus.family.hazard]))
+    if edited := changed_code(old.platform, manifest.platform):
+        _logger.warning("The report was made with other code of %s.", ", ".join(edited))
     run = start_run(manifest, out, plugins, registry, listeners, pace)
-    expected, actual = (each.report.model_dump(mode="json") for each in (original, run))
+    expected, actual = comparable(with_todays_totals(original.report)), comparable(run.report)
     found = list((REPLAYED if replay else PLAYED).mismatches(expected, actual))
     if isinstance(plugins.adapter, RecordedAgent):
         found += sorted(plugins.adapter.mismatches, key=lambda mismatch: mismatch.path)
@@ -85,16 +91,20 @@ def _what_to_install(old: Manifest) -> Iterator[str]:
         yield f"The report was made with other versions. To match it, install {', '.join(wanted)}."
 
 
+def _pinned(old: Manifest) -> list[Player]:
+    return [old.adapter, *old.judges, *old.roles.values()]
+
+
 def _players(registry: Registry, old: Manifest) -> list[type[Adapter]]:
-    """Load the classes of the adapter and the judges, or return none if one is not installed."""
-    names = [player.spec.partition(":")[0] for player in (old.adapter, *old.judges)]
+    """Load the classes of all who played, or return none if one is not installed."""
+    names = [player.spec.partition(":")[0] for player in _pinned(old)]
     if not {*names} <= {plugin.name for plugin in registry.plugins("adapters")}:
         return []
     return [registry.load("adapters", name, Adapter) for name in names]
 
 
 def _needing_agreement(old: Manifest, players: list[type[Adapter]]) -> Iterator[str]:
-    for pinned, player in zip((old.adapter, *old.judges), players, strict=True):
+    for pinned, player in zip(_pinned(old), players, strict=True):
         steered = ":" in pinned.spec or pinned.options
         if steered and not player.harmless:
             yield f"play with {pinned.spec!r}" + (
@@ -112,29 +122,6 @@ def _profile(registry: Registry, old: Manifest) -> ProfileSource:
     """Prefer the installed profile of that name, so that a change to it shows."""
     installed = any(plugin.name == old.profile_source for plugin in registry.plugins("profiles"))
     return old.profile_source if installed and old.profile_source else old.profile
-
-
-def _plan_a_run(
-    registry: Registry, old: Manifest, options: dict[str, Json]
-) -> tuple[Manifest, RunPlugins]:
-    manifest, plugins = planning.plan(
-        registry,
-        old.identity.family,
-        old.adapter.spec,
-        options=options,
-        adapter_options=old.adapter.options,
-        split=old.identity.split,
-        tasks=[task.id for task in old.tasks],
-        profile=_profile(registry, old),
-        judges=[judge.spec for judge in old.judges],
-        repeats=old.repeats,
-        seed=old.seed,
-        limits=old.limits,
-        interval=old.interval,
-    )
-    # Only the tasks that were played are asked for again, so none is left out this time.
-    left_out = [note for note in old.notes if note.startswith(planning.LEFT_OUT)]
-    return manifest.model_copy(update={"notes": (*manifest.notes, *left_out)}), plugins
 
 
 def _plan_a_replay(
@@ -168,5 +155,9 @@ def _plan_a_replay(
     }
     manifest = old.model_copy(update=now | scoring | planning.origin_fields(registry))
     return manifest, RunPlugins(
-        corpus, agent, [RecordedJudge(agent, judge.spec) for judge in old.judges]
+        corpus,
+        agent,
+        [RecordedJudge(agent, label) for label in judge_labels(old.judges)],
+        {role: RecordedRole(agent, role) for role in old.roles},
+        None if original.report.repeatable else agent.unrepeatable,
     )

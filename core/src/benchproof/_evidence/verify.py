@@ -8,14 +8,18 @@ from pathlib import Path
 from benchproof._base.differences import ROUND_OFF, Likeness
 from benchproof._base.errors import UsageError
 from benchproof._base.json import Json, shorten
+from benchproof._contracts.image import file_name
 from benchproof._contracts.manifest import Report
 from benchproof._contracts.profile import digest_of
-from benchproof._contracts.records import Check, Result
-from benchproof._scoring.summary import Tally, summarise
-from benchproof._store.folder import MANIFEST, REPORT, Run, Store, finished_run
+from benchproof._contracts.records import Check, Result, images_in
+from benchproof._scoring.summary import summarise
+from benchproof._scoring.tally import Tally
+from benchproof._store.folder import IMAGES, MANIFEST, REPORT
+from benchproof._store.run import Run, finished_run
+from benchproof._store.store import Store
 
 _FROM_RESULTS = {"identity", "score", "valid_only", "requested", "statuses", "excluded", "passed"}
-_FROM_RESULTS |= {"groups", "metrics"}
+_FROM_RESULTS |= {"groups", "metrics", "first_attempts"}
 
 
 def verify(run: Run | str | os.PathLike[str]) -> list[Check]:
@@ -24,8 +28,6 @@ def verify(run: Run | str | os.PathLike[str]) -> list[Check]:
     copied = not isinstance(run, Run) and Path(run).is_file() and Path(run).name != REPORT
     run = finished_run(run)
     report, manifest = run.report, run.manifest
-    tally = Tally()
-    tally.results = {(result.task, result.repeat): result for result in report.episodes}
     wanted = sorted((task.id, n) for task in manifest.tasks for n in range(manifest.repeats))
     played = sorted((result.task, result.repeat) for result in report.episodes)
     faults: dict[str, str | None] = {
@@ -37,8 +39,8 @@ def verify(run: Run | str | os.PathLike[str]) -> list[Check]:
         "journal": None,
     }
     if played == wanted:
-        again = summarise(manifest, report.manifest_digest, tally, journal_digest="")
-        faults["totals"] = _compare(report, again, _FROM_RESULTS)
+        fault = _compare(report, _summed_again(report), _FROM_RESULTS)
+        faults["totals"] = fault if fault and not _has_abrupt_totals(report) else ""
     if not copied and (run.path / MANIFEST).exists():
         faults |= _against_files(run)
     return [
@@ -50,6 +52,27 @@ def verify(run: Run | str | os.PathLike[str]) -> list[Check]:
         )
         for name, fault in faults.items()
     ]
+
+
+def with_todays_totals(report: Report) -> Report:
+    """Work an honest report's totals out again, if it used the first release's formulas."""
+    wanted = {task.id for task in report.manifest.tasks}
+    if {result.task for result in report.episodes} != wanted or not _has_abrupt_totals(report):
+        return report
+    today = _summed_again(report)
+    return report.model_copy(update={name: getattr(today, name) for name in _FROM_RESULTS})
+
+
+def _has_abrupt_totals(report: Report) -> bool:
+    return not _compare(report, _summed_again(report, abrupt=True), _FROM_RESULTS)
+
+
+def _summed_again(report: Report, *, abrupt: bool = False) -> Report:
+    tally = Tally()
+    tally.results = {(result.task, result.repeat): result for result in report.episodes}
+    return summarise(
+        report.manifest, report.manifest_digest, tally, journal_digest="", abrupt=abrupt
+    )
 
 
 def _wrong_scores(report: Report) -> Iterator[str]:
@@ -76,10 +99,19 @@ def _against_files(run: Run) -> dict[str, str | None]:
         )
     except (UsageError, KeyError) as error:
         return {"journal": str(error)}
+    from_journal = {"episodes", "usage", "judge_usage", "role_usage", "repeatable"}
     return {
         "digests": _compare(run.report, again, {"manifest", "manifest_digest", "journal_digest"}),
-        "journal": _compare(run.report, again, {"episodes", "usage", "judge_usage"}),
+        "journal": _compare(run.report, again, from_journal) or _lost_image(store),
     }
+
+
+def _lost_image(store: Store) -> str:
+    for offset in store.offsets.values():
+        for image in images_in(store.journal.read_at(offset).trace):
+            if image._content is None:
+                return f"{IMAGES}/{file_name(image)} is missing or has changed"
+    return ""
 
 
 def _compare(stored: Report, again: Report, fields: set[str]) -> str:

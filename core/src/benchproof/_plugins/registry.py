@@ -44,11 +44,12 @@ class Registry:
 
     def __init__(self) -> None:
         self._added: dict[tuple[str, str], Any] = {}
-        self._used: set[str] = set()
+        self._used: dict[str, set[str]] = {}
+        """The top-level packages that were imported, by distribution."""
 
     def __getstate__(self) -> dict[str, Any]:
         # A worker has its own installation, which may differ.
-        return {"_added": self._added, "_used": set()}
+        return {"_added": self._added, "_used": {}}
 
     def add(self, kind: str, name: str, plugin: object) -> None:
         """Use an object that is not installed. It hides an installed plugin of that name."""
@@ -114,7 +115,7 @@ class Registry:
             loaded = self._added[kind, name]
         else:
             loaded = _import(plugin)
-            self._used.add(plugin.distribution)
+            self._used.setdefault(plugin.distribution, set()).add(_package_of(plugin))
         if not isinstance(loaded, expect):
             if not (isinstance(loaded, type) and issubclass(loaded, expect)):
                 raise broken(plugin, f"does not derive from {expect.__name__}")
@@ -192,9 +193,13 @@ def _import(plugin: Plugin) -> Any:
         raise crashed(plugin, "failed to import", error) from error
 
 
+def _package_of(plugin: Plugin) -> str:
+    return re.split("[.:]", plugin.target)[0]
+
+
 def crashed(plugin: Plugin, verb: str, error: BaseException) -> PluginError:
     """Say what a plugin raised, and the last line of its own package that it came through."""
-    package, place = re.split("[.:]", plugin.target)[0], ""
+    package, place = _package_of(plugin), ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         if frame.f_globals.get("__name__", "").partition(".")[0] == package:
             place = f" ({frame.f_code.co_filename}, line {line})"

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from benchproof._contracts.manifest import Manifest, Score, Summary
+from benchproof._contracts.profile import task_score
 from benchproof._contracts.records import Result, Task
 from benchproof._scoring.stats import LEVEL, interval
 
@@ -19,7 +20,8 @@ def group_of(task: Task, level: str) -> str | None:
 class Levels:
     """Averages repeats within a task, then each of the profile's levels with equal weight."""
 
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: Manifest, *, abrupt: bool = False) -> None:
+        self._abrupt = abrupt
         self._profile = manifest.profile
         self._method = manifest.interval
         self._names = (*manifest.profile.group_by, "task")
@@ -39,7 +41,7 @@ class Levels:
         single: list[str] = []
         for unit, values in samples.items():
             if len(values) > 1:
-                low, high, method = interval(values, self._method)
+                low, high, method = interval(values, self._method, abrupt=self._abrupt)
                 basis = f"{method} over {len(values)} {plural(unit)}"
                 if single:
                     basis += f", as there is only one {single[-1]}"
@@ -106,7 +108,10 @@ class Levels:
         by_task = defaultdict(list)
         for result in results:
             by_task[result.task].append(result)
-        return {task: self._profile.score_task(repeats) for task, repeats in by_task.items()}
+        return {
+            task: task_score(self._profile, repeats, abrupt=self._abrupt)
+            for task, repeats in by_task.items()
+        }
 
     def _average(self, by_task: Mapping[str, float], depth: int) -> dict[Lineage, float]:
         """Fold levels from the inside until `depth` of them are left."""

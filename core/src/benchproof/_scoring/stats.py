@@ -14,31 +14,43 @@ LEVEL = 0.95
 _TAIL = (1 - LEVEL) / 2
 _RESAMPLES = 2000
 _NO_SPREAD = 1e-12
+TELLING_SPREAD = 0.02
+"""The standard deviation from which scores are taken to show how much they vary."""
 
 
-def interval(values: Sequence[float], method: IntervalMethod) -> tuple[float, float, str]:
-    """Return the bounds for the mean of two or more independent values, and the method's name."""
+def interval(
+    values: Sequence[float], method: IntervalMethod, *, abrupt: bool = False
+) -> tuple[float, float, str]:
+    """Return the bounds for the mean of two or more independent values, and the method's name.
+
+    `abrupt` gives what the first release did, whose reports must still verify.
+    """
     if method == "bootstrap":
         return *_percentile_bootstrap(values), "percentile bootstrap"
     count, mean = len(values), statistics.fmean(values)
-    standard_error = math.sqrt(
-        math.fsum((value - mean) ** 2 for value in values) / (count - 1) / count
-    )
-    margin = t_quantile(1 - _TAIL, count - 1) * standard_error
+    variance = math.fsum((value - mean) ** 2 for value in values) / (count - 1)
+    margin = t_quantile(1 - _TAIL, count - 1) * math.sqrt(variance / count)
     low, high = max(0.0, mean - margin), min(1.0, mean + margin)
     if method == "t":
         return low, high, "Student's t"
+    # Equal values show no spread, yet this share of the population could be anywhere.
+    unseen = 1 - _TAIL ** (1 / count)
     if margin <= _NO_SPREAD:
-        # Equal values show no spread, yet this share of the population could be anywhere.
-        unseen = 1 - _TAIL ** (1 / count)
         return mean * (1 - unseen), mean + (1 - mean) * unseen, "binomial bound for equal values"
     # Scores pile up near 0 and 1, where t is too short on the side of the long tail. The same
     # interval on the logit scale leans that way, so take whichever reaches further.
     logit = math.log(mean / (1 - mean))
     logit_margin = margin / (mean * (1 - mean))
-    low = min(low, _logistic(logit - logit_margin))
-    high = max(high, _logistic(logit + logit_margin))
-    return low, high, "Student's t widened for skew"
+    skewed = _logistic(logit - logit_margin), _logistic(logit + logit_margin)
+    if abrupt or variance >= TELLING_SPREAD**2:
+        return min(low, skewed[0]), max(high, skewed[1]), "Student's t widened for skew"
+    # Nearly equal values say little more than equal ones, so pass gradually from that bound.
+    trust = math.sqrt(variance) / TELLING_SPREAD
+    return (
+        min(low, trust * min(low, skewed[0]) + (1 - trust) * mean * (1 - unseen)),
+        max(high, trust * max(high, skewed[1]) + (1 - trust) * (mean + (1 - mean) * unseen)),
+        "Student's t widened for nearly equal values",
+    )
 
 
 def _logistic(logit: float) -> float:

@@ -1,46 +1,21 @@
 """An append-only file of records, such as finished episodes."""
 
-import contextlib
 import hashlib
 import io
-import json
+import logging
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic
 
-from pydantic import BaseModel, ValidationError
+from benchproof._base.errors import BenchproofError, UsageError
+from benchproof._base.files import atomic_file, writing
+from benchproof._base.record import Stored
+from benchproof._store.parsing import Damaged, as_written, parse_stored
 
-from benchproof._base.errors import UsageError
-from benchproof._base.files import writing
-from benchproof._base.json import explain
-from benchproof._contracts.records import FORMAT_VERSION
-
-Stored = TypeVar("Stored", bound=BaseModel)
-
-MAX_MEBIBYTES = 2048
 _SECONDS_BETWEEN_SYNCS = 1.0
-
-
-def parse_stored(content: bytes, model: type[Stored], where: object) -> Stored:
-    """Read one of our own records, or raise a UsageError that says where it is and why not."""
-    try:
-        record = model.model_validate_json(content)
-    except ValidationError as error:
-        with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
-            _check_format(json.loads(content)["format"], where)
-        raise UsageError(f"{where} is damaged: {explain(error)}") from error
-    _check_format(getattr(record, "format", FORMAT_VERSION), where)
-    return record
-
-
-def _check_format(version: int, where: object) -> None:
-    if version > FORMAT_VERSION:
-        raise UsageError(
-            f"{where} has format version {version}, and this benchproof reads up to "
-            f"{FORMAT_VERSION}. Upgrade benchproof to open it."
-        )
 
 
 class Journal(Generic[Stored]):
@@ -48,6 +23,8 @@ class Journal(Generic[Stored]):
 
     To append, go through all of `read`, then `open`, `append` and at last `close`.
     """
+
+    _remedy = "Restore the file from a copy, or delete that line."
 
     def __init__(self, path: Path, model: type[Stored]) -> None:
         self.path = path
@@ -63,27 +40,34 @@ class Journal(Generic[Stored]):
         offset = 0
         with self._reading() as file:
             for number, line in enumerate(file, start=1):
-                try:
-                    record = parse_stored(line, self._model, f"{self.path}, line {number},")
-                except UsageError:
-                    if line.endswith(b"\n"):
-                        raise
-                    break
-                yield offset, record
+                if content := as_written(line).strip():
+                    try:
+                        record = parse_stored(content, self._model, f"{self.path}, line {number},")
+                    except Damaged as error:
+                        if line.endswith(b"\n"):
+                            raise Damaged(f"{error}. {self._remedy}") from error
+                        break
+                    yield offset, record
                 offset += len(line)
         self._whole_bytes = offset
 
     def read_at(self, offset: int) -> Stored:
         with self._reading() as file:
             file.seek(offset)
-            return parse_stored(file.readline(), self._model, self.path)
+            return parse_stored(as_written(file.readline()), self._model, self.path)
 
     def digest(self) -> str:
-        """Return the SHA-256 of the file."""
-        if not self.path.exists():
-            return hashlib.sha256().hexdigest()
-        with self._reading() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        """Return the SHA-256 of the file as written, whatever its line endings are by now."""
+        hashed = hashlib.sha256()
+        for line in self._lines():
+            hashed.update(line)
+        return hashed.hexdigest()
+
+    def _lines(self) -> Iterator[bytes]:
+        if self.path.exists():
+            with self._reading() as file:
+                stripped = (as_written(line).strip() for line in file)
+                yield from (line + b"\n" for line in stripped if line)
 
     def _reading(self) -> io.BufferedReader:
         try:
@@ -98,21 +82,23 @@ class Journal(Generic[Stored]):
                 file.truncate(self._whole_bytes)
                 file.seek(max(0, self._whole_bytes - 1))
                 if file.read(1) not in (b"", b"\n"):
-                    file.write(b"\n")
-            flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
-            self._descriptor = os.open(self.path, flags)
+                    self._whole_bytes += file.write(b"\n")
+            self._descriptor = self._open_to_append()
 
     def append(self, record: Stored) -> None:
         """Hand a record to the system at once, so that it survives the death of the process."""
-        unwritten = memoryview(record.model_dump_json().encode() + b"\n")
+        line = record.model_dump_json().encode() + b"\n"
         # After a failed write, another one would bury the torn line in the middle of the file.
         descriptor, self._descriptor = self._descriptor, None
         with writing(self.path):
             if descriptor is None:
                 raise OSError("an earlier write failed")
             try:
+                descriptor = self._reclaimed(descriptor)
+                unwritten = memoryview(line)
                 while unwritten:
                     unwritten = unwritten[os.write(descriptor, unwritten) :]
+                self._whole_bytes += len(line)
                 # Against power loss. Records that come fast share a sync, and are cheap to redo.
                 if time.monotonic() - self._synced > _SECONDS_BETWEEN_SYNCS:
                     os.fsync(descriptor)
@@ -127,6 +113,29 @@ class Journal(Generic[Stored]):
         if descriptor is not None:
             with writing(self.path):
                 try:
+                    descriptor = self._reclaimed(descriptor)
                     os.fsync(descriptor)
                 finally:
                     os.close(descriptor)
+
+    def _open_to_append(self) -> int:
+        return os.open(self.path, os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0))
+
+    def _reclaimed(self, descriptor: int) -> int:
+        """Put our file back if a sync tool has set a copy in its place, and return it, open."""
+        ours = os.fstat(descriptor)
+        if ours.st_size != self._whole_bytes:
+            raise BenchproofError(
+                f"Another program changed {self.path} while it was being written. "
+                "Keep editors and sync tools away from the folder until the work is done."
+            )
+        if self.path.exists() and os.path.samestat(ours, self.path.stat()):
+            return descriptor
+        with atomic_file(self.path) as restored, os.fdopen(os.dup(descriptor), "rb") as written:
+            written.seek(0)
+            shutil.copyfileobj(written, restored)
+        logger = logging.getLogger("benchproof")
+        logger.warning("Another program replaced or removed %s. It was put back whole.", self.path)
+        reopened = self._open_to_append()
+        os.close(descriptor)
+        return reopened

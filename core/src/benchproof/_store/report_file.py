@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from benchproof._base.files import atomic_file
-from benchproof._base.json import read_bytes
 from benchproof._contracts.manifest import Report
 from benchproof._contracts.records import Result, compact
-from benchproof._store.journal import MAX_MEBIBYTES, parse_stored
+from benchproof._store.parsing import parse_stored, read_as_written
 
 
 def write_report(report: Report, path: Path) -> None:
@@ -24,7 +23,7 @@ def read_report(path: Path, known: Iterable[Result] | None = None) -> Report:
     """Read a report. One who has its episodes from the journal can spare reading them again."""
     import msgspec
 
-    content = read_bytes(path, max_mebibytes=MAX_MEBIBYTES)
+    content = read_as_written(path)
     try:
         fields = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
         rows = msgspec.json.decode(fields["episodes"], type=list[msgspec.Raw])

@@ -70,6 +70,7 @@ class Hpc(TaskFamily):
     options: HpcOptions
     metrics = (*sound.WEIGHABLE, *sound.UNWEIGHABLE, *sound.CATEGORICAL, *aobench.METRICS)
     unweighable = sound.UNWEIGHABLE
+    judged_metrics = ("judge_agreement",)
     categorical = sound.CATEGORICAL
 
     def __init__(self, options: HpcOptions, registry: Registry) -> None:
