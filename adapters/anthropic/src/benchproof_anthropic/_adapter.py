@@ -8,7 +8,7 @@ import anthropic
 import httpx2
 from pydantic import Field, model_validator
 
-from benchproof import Json, Step
+from benchproof import Image, Json, Step
 from benchproof_anthropic._replies import read_events, read_reply
 from benchproof_chat import (
     ChatAdapter,
@@ -45,6 +45,8 @@ class AnthropicAdapter(ChatAdapter):
     Options = AnthropicOptions
     variable_prefix = "ANTHROPIC"
     default_url = "https://api.anthropic.com"
+    task_features = ("conversation", "images")
+    saves_turns = True
     _client: anthropic.AsyncAnthropic | None = None
 
     def conversation(self, step: Step) -> Conversation:
@@ -115,6 +117,11 @@ class _Conversation(Conversation):
             raise ProviderError.from_response(error.status_code, headers, body) from None
         return read_events(response) if "stream" in self._request else read_reply(response)
 
+    def add_brief(self, text: str, system: str | None, images: Sequence[Image]) -> None:
+        if system:
+            self._request["system"] = system
+        self._add("user", _content(text, images))
+
     def add_user(self, text: str) -> None:
         self._add("user", text)
 
@@ -129,10 +136,16 @@ class _Conversation(Conversation):
         self._messages.append({"role": role, "content": content})
 
 
+def _content(text: str, images: Sequence[Image]) -> Json:
+    sources = [{"type": "base64", "media_type": i.media_type, "data": i.base64} for i in images]
+    blocks = [{"type": "image", "source": source} for source in sources]
+    return [{"type": "text", "text": text}, *blocks] if blocks else text
+
+
 def _result_block(result: ToolResult) -> Json:
     return {
         "type": "tool_result",
         "tool_use_id": result.id,
-        "content": result.text,
+        "content": _content(result.text, result.images),
         "is_error": result.is_error,
     }

@@ -3,7 +3,7 @@
 import logging
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, ClassVar
 
 from benchproof import Adapter, Json, Provenance, Registry, Step, Task, UsageError
@@ -24,6 +24,12 @@ class ChatAdapter(Adapter):
 
     Options: ClassVar[type[ChatOptions]] = ChatOptions
     repeatable = False
+    task_features: Collection[str] = ("conversation",)
+    """Add `images` if the conversation sends those of `add_brief` and of each `ToolResult`."""
+
+    saves_turns: ClassVar[bool] = False
+    """Set it if `Completion.native` is plain JSON, and all that `add_reply` needs. An interrupted
+    episode then gets its earlier replies back, and does not pay for them again."""
 
     variable_prefix: ClassVar[str]
     """`ACME` reads the variables ACME_API_KEY and ACME_BASE_URL into `self.endpoint`."""
@@ -34,7 +40,7 @@ class ChatAdapter(Adapter):
         super().__init__(argument, options, registry)
         if not argument.strip():
             raise UsageError("Name the model after a colon: --adapter PROVIDER:MODEL.")
-        self.endpoint = Endpoint(self.variable_prefix, self.default_url)
+        self.endpoint = Endpoint(options.env_prefix or self.variable_prefix, self.default_url)
         self._health = Health(self.endpoint, options.retries)
         self._price = price_of(argument)
         self.knows_cost = self._price is not None
@@ -60,4 +66,5 @@ class ChatAdapter(Adapter):
 
     async def play(self, step: Step) -> Json:
         conversation = self.conversation(step)
-        return await Loop(step, conversation, self._health, self.options, self._price).play()
+        loop = Loop(step, conversation, self._health, self.options, self._price, self.saves_turns)
+        return await loop.play()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from benchproof import Json
+from benchproof import Image, Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,7 @@ class ToolResult:
     id: str
     text: str
     is_error: bool
+    images: Sequence[Image] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +54,7 @@ class Completion:
     """The name that the provider returned."""
     tokens: Tokens | None = None
     native: Json = None
-    """The provider's own form of the reply, for `Conversation.add_reply`. It is not recorded."""
+    """The provider's own form of the reply, for `Conversation.add_reply`. No report shows it."""
 
 
 class Conversation(ABC):
@@ -65,6 +66,10 @@ class Conversation(ABC):
 
         Raise ProviderError if the request fails, and ValueError if the reply cannot be read.
         """
+
+    def add_brief(self, text: str, system: str | None, images: Sequence[Image]) -> None:
+        """Begin the history. Override it to send a real system prompt, and the images."""
+        self.add_user("\n\n".join(filter(None, [system, text])))
 
     @abstractmethod
     def add_user(self, text: str) -> None:

@@ -1,7 +1,7 @@
 """The tool loop: one step, from its prompt to a delivery or a final answer."""
 
-from benchproof import AgentFailure, Step, UsageError
-from benchproof_chat._conversation import Completion, Conversation, ToolCall, ToolResult
+from benchproof import AgentFailure, Json, Step, UsageError
+from benchproof_chat._conversation import Completion, Conversation, Tokens, ToolCall, ToolResult
 from benchproof_chat._health import Health
 from benchproof_chat._options import ChatOptions
 from benchproof_chat._prices import Price
@@ -26,19 +26,22 @@ class Loop:
         health: Health,
         options: ChatOptions,
         price: Price | None,
+        saves_turns: bool,
     ) -> None:
         self._step = step
         self._conversation = conversation
         self._health = health
         self._options = options
         self._transcript = Transcript(step, price)
+        self._saves_turns = saves_turns
         self._turns = 0
         self._tokens = 0
         self._cost = 0.0
 
     async def play(self) -> str | None:
         step, nudges = self._step, 0
-        self._say(step.prompt)
+        self._transcript.brief()
+        self._conversation.add_brief(step.user_prompt, step.brief.system, step.brief.images)
         while True:
             completion = await self._ask()
             if completion.calls:
@@ -48,6 +51,11 @@ class Loop:
                 if step.delivered:
                     return completion.text or None
                 self._conversation.add_results(results)
+            elif step.converses:
+                heard = await step.say(completion.text)
+                if heard is None:
+                    return completion.text
+                self._say(heard)
             elif step.brief.deliver_with and nudges < _NUDGES:
                 nudges += 1
                 self._say(f"Nothing is delivered yet. Call the tool `{step.brief.deliver_with}`.")
@@ -60,12 +68,10 @@ class Loop:
 
     async def _ask(self) -> Completion:
         self._check_limits()
-        turn = Turn(self._step, self._conversation, self._transcript, self._health, self._options)
-        # Whether a request's time is the agent's is known only when it ends. So the step's clock
-        # stops for all of them, and the time of the one that succeeds is charged afterwards.
-        with self._step.timed("provider", pause=True):
-            completion, seconds = await turn.play()
-        self._transcript.assistant(completion, seconds)
+        if self._saves_turns:
+            completion, seconds = _from_json(await self._step.once(self._request_as_json))
+        else:
+            completion, seconds = await self._request()
         self._count(completion)
         self._step.charge(seconds)
         if completion.stop in _FAILURES:
@@ -73,11 +79,26 @@ class Loop:
         self._conversation.add_reply(completion)
         return completion
 
+    async def _request(self) -> tuple[Completion, float]:
+        turn = Turn(self._step, self._conversation, self._transcript, self._health, self._options)
+        # Whether a request's time is the agent's is known only when it ends. So the step's clock
+        # stops for all of them, and the time of the one that succeeds is charged afterwards.
+        with self._step.timed("provider", pause=True):
+            completion, seconds = await turn.play()
+        self._transcript.assistant(completion, seconds)
+        return completion, seconds
+
+    async def _request_as_json(self) -> Json:
+        completion, seconds = await self._request()
+        calls = [vars(call) for call in completion.calls]
+        tokens = vars(completion.tokens) if completion.tokens else None
+        return [{**vars(completion), "calls": calls, "tokens": tokens}, seconds]
+
     async def _call(self, call: ToolCall) -> ToolResult:
         reply = await self._step.call(call.name, call.arguments)
         text = self._step.reply_text(reply)
-        self._transcript.tool(call, text)
-        return ToolResult(id=call.id, text=text, is_error=reply.status != "ok")
+        self._transcript.tool(call, text, reply.images)
+        return ToolResult(id=call.id, text=text, is_error=reply.status != "ok", images=reply.images)
 
     def _count(self, completion: Completion) -> None:
         self._turns += 1
@@ -99,3 +120,10 @@ class Loop:
         for kind, used, limit, unit in limits:
             if limit is not None and used >= limit:
                 raise AgentFailure(kind, f"The limit of {limit:,} {unit} was reached.")
+
+
+def _from_json(saved: Json) -> tuple[Completion, float]:
+    fields, seconds = saved
+    calls = [ToolCall(**call) for call in fields["calls"]]
+    tokens = Tokens(**fields["tokens"]) if fields["tokens"] else None
+    return Completion(**{**fields, "calls": calls, "tokens": tokens}), seconds

@@ -31,6 +31,11 @@ class ChatOptions(Record):
     timeout: float = Field(default=900, gt=0, le=86_400)
     """Seconds after which one request is abandoned."""
 
+    env_prefix: str | None = Field(
+        default=None, pattern="^[A-Za-z_][A-Za-z0-9_]*$", exclude_if=lambda value: value is None
+    )
+    """`JUDGE` reads JUDGE_API_KEY and JUDGE_BASE_URL, and not the provider's usual variables."""
+
     @field_validator("extra_body", mode="before")
     @classmethod
     def _from_text(cls, value: Any) -> Any:

@@ -1,6 +1,8 @@
 """The record of a step, in one shape for every provider."""
 
-from benchproof import Json, Step, Usage
+from collections.abc import Sequence
+
+from benchproof import Image, Json, Step, Usage
 from benchproof_chat._conversation import Completion, ToolCall
 from benchproof_chat._prices import Price
 
@@ -10,16 +12,22 @@ class Transcript:
         self._step = step
         self._price = price
 
-    def user(self, text: str) -> None:
-        self._step.log({"role": "user", "text": text})
+    def brief(self) -> None:
+        if system := self._step.brief.system:
+            self._step.log({"role": "system", "text": system})
+        self.user(self._step.user_prompt, self._step.brief.images)
+
+    def user(self, text: str, images: Sequence[Image] = ()) -> None:
+        self._step.log({"role": "user", "text": text, **_hashes(images)})
 
     def assistant(self, completion: Completion, seconds: float) -> None:
         self._step.log(
             {"role": "assistant", **self._shown(completion), "seconds": round(seconds, 3)}
         )
 
-    def tool(self, call: ToolCall, text: str) -> None:
-        self._step.log({"role": "tool", "id": call.id, "name": call.name, "text": text})
+    def tool(self, call: ToolCall, text: str, images: Sequence[Image]) -> None:
+        entry = {"id": call.id, "name": call.name, "text": text, **_hashes(images)}
+        self._step.log({"role": "tool", **entry})
 
     def fault(self, kind: str, text: str, seconds: float, discarded: Completion | None) -> None:
         """Note an attempt that failed, which the model never sees."""
@@ -50,3 +58,7 @@ class Transcript:
             "tokens": vars(completion.tokens) if completion.tokens else None,
             "cost": self.cost(completion),
         }
+
+
+def _hashes(images: Sequence[Image]) -> dict[str, Json]:
+    return {"images": [image.digest for image in images]} if images else {}

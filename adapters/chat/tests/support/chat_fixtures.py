@@ -9,7 +9,7 @@ from chat_server import MODEL, Say, Server
 import benchproof as bp
 from benchproof_chat import _turn
 
-__all__ = ["play", "prices", "quick_retries", "registry", "run", "server"]
+__all__ = ["play", "prices", "quick_retries", "registry", "run", "server", "spec"]
 
 DELIVER = Say(calls=[("submit", {"value": 7})])
 PEEK = Say(calls=[("peek", {})])
@@ -87,6 +87,12 @@ def registry():
     profile = bp.ScoringProfile(name="seven", family="seven", weights={"right": 1})
     registry.add("profiles", "seven", profile)
     return registry
+
+
+@pytest.fixture
+def spec(provider):
+    """The flags that choose the model."""
+    return ["--adapter", f"{provider}:{MODEL}"]
 
 
 @pytest.fixture

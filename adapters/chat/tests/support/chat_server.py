@@ -52,13 +52,35 @@ class Request:
     @property
     def results(self):
         """The tools' replies so far."""
-        texts = []
+        return [json.loads(text) for role, text in self.history if role == "tool"]
+
+    @property
+    def system(self):
+        return next((text for role, text in self.history if role == "system"), None)
+
+    @property
+    def heard(self):
+        """What the user has said so far, from the brief on."""
+        return [text for role, text in self.history if role == "user"]
+
+    @property
+    def history(self):
+        """Pairs of a role (system, user, assistant or tool) and a text, whatever the protocol."""
+        pairs = [("system", _text(self.body["system"]))] if "system" in self.body else []
         for message in self.body["messages"]:
-            if message["role"] == "tool":
-                texts.append(message["content"])
-            elif message["role"] == "user" and isinstance(message["content"], list):
-                texts += [block["content"] for block in message["content"]]
-        return [json.loads(text) for text in texts]
+            content = message.get("content")
+            blocks = content if isinstance(content, list) else []
+            results = [block for block in blocks if block["type"] == "tool_result"]
+            pairs += [("tool", _text(block["content"])) for block in results]
+            if not results:
+                pairs.append((message["role"], _text(content)))
+        return pairs
+
+
+def _text(content):
+    if isinstance(content, list):
+        return "".join(part.get("text", "") for part in content)
+    return content or ""
 
 
 def as_chat_completion(say, turn):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import httpx2
 import openai
 
-from benchproof import Json, Step
+from benchproof import Image, Json, Step
 from benchproof_chat import (
     ChatAdapter,
     ChatOptions,
@@ -32,6 +32,8 @@ class OpenAIAdapter(ChatAdapter):
     Options = OpenAIOptions
     variable_prefix = "OPENAI"
     default_url = "https://api.openai.com/v1"
+    task_features = ("conversation", "images")
+    saves_turns = True
     _client: openai.AsyncOpenAI | None = None
 
     def conversation(self, step: Step) -> Conversation:
@@ -95,6 +97,11 @@ class _Conversation(Conversation):
             raise ProviderError("unreachable" if unreachable else "dropped", repr(cause)) from None
         return read_reply(response, position=len(self._messages))
 
+    def add_brief(self, text: str, system: str | None, images: Sequence[Image]) -> None:
+        if system:
+            self._messages.append({"role": "system", "content": system})
+        self._messages.append({"role": "user", "content": _content(text, images)})
+
     def add_user(self, text: str) -> None:
         self._messages.append({"role": "user", "content": text})
 
@@ -106,3 +113,14 @@ class _Conversation(Conversation):
             self._messages.append(
                 {"role": "tool", "tool_call_id": result.id, "content": result.text}
             )
+        # A tool's message holds only text.
+        for result in results:
+            if result.images:
+                content = _content(f"The images of the reply to {result.id}:", result.images)
+                self._messages.append({"role": "user", "content": content})
+
+
+def _content(text: str, images: Sequence[Image]) -> Json:
+    urls = [f"data:{image.media_type};base64,{image.base64}" for image in images]
+    parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    return [{"type": "text", "text": text}, *parts] if parts else text
