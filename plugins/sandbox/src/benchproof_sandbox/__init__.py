@@ -9,11 +9,13 @@ from benchproof_sandbox._bubblewrap import (
 )
 from benchproof_sandbox._process import spawn
 from benchproof_sandbox._python import Allowance, Outcome, run_python
+from benchproof_sandbox._shell import ScratchShell
 
 __all__ = [
     "Allowance",
     "Outcome",
     "Sandbox",
+    "ScratchShell",
     "bind_flags",
     "isolation_flags",
     "python_paths",

@@ -23,8 +23,8 @@ Ending: TypeAlias = Literal["finished", "error", "cpu_limit", "time_limit", "out
 _INSIDE = Path(__file__).with_name("_inside.py")
 _READY = b"ready\n"
 # The range that systemd keeps free for users who exist only while a service runs.
-_SPARE_USERS = range(61184, 65520)
-_REPEATABLE = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1") | {
+SPARE_USERS = range(61184, 65520)
+REPEATABLE = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1") | {
     "PYTHONHASHSEED": "0"
 }
 
@@ -57,7 +57,7 @@ async def run_python(
     """
     command = [sys.executable, "-s", "-P", "-u", "-c", _INSIDE.read_text("utf-8")]
     # A limit on processes does not bind root, so root's code runs as someone else.
-    user = secrets.choice(_SPARE_USERS) if sandbox is not None and os.geteuid() == 0 else None
+    user = secrets.choice(SPARE_USERS) if sandbox is not None and os.geteuid() == 0 else None
     if sandbox is not None:
         sandbox = replace(sandbox, readable=[*sandbox.readable, *python_paths()])
         command = confine(sandbox, command, None, may_change_user=user is not None)
@@ -72,7 +72,7 @@ async def run_python(
         "processes": allowance.processes if sandbox is not None else None,
     }
     with tempfile.TemporaryDirectory() as scratch:
-        environment = plain_environment() | _REPEATABLE
+        environment = plain_environment() | REPEATABLE
         async with spawn(command, cwd=Path(scratch), environment=environment) as process:
             return await _follow(process, json.dumps(request).encode(), allowance)
 
