@@ -13,6 +13,7 @@ SUPPORT = Path(__file__).parent / "support"
 sys.path.append(str(SUPPORT))
 
 import helpers  # noqa: E402
+import quiz  # noqa: E402
 import toy  # noqa: E402
 
 
@@ -49,6 +50,24 @@ def run(registry):
             registry.add("families", "toy", family)
         settings.setdefault("out", f"run{next(numbers)}")
         return bp.run("toy", player, registry=registry, **settings)
+
+    return start
+
+
+@pytest.fixture
+def play_quiz(registry):
+    """Run the quiz family. Classes given as `model`, `helper` or `environment` replace its own."""
+    numbers = itertools.count()
+    registry.add("profiles", "quiz", quiz.PROFILE)
+
+    def start(*, model=quiz.Model, helper=quiz.Helper, environment=quiz.Counting, **settings):
+        registry.add("families", "quiz", type("Quiz", (quiz.Quiz,), {"environment": environment}))
+        registry.add("adapters", "model", model)
+        registry.add("adapters", "helper", helper)
+        defaults = {"out": f"quiz{next(numbers)}", "roles": {"host": "helper"}}
+        return bp.run(
+            "quiz", settings.pop("adapter", "model"), registry=registry, **defaults | settings
+        )
 
     return start
 
