@@ -10,7 +10,7 @@ demo: $(READY)
 	@$(BIN)/python examples/demo.py
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(BIN)/pytest -n auto --dist loadgroup $(if $(SEED),--random-order-bucket=module --random-order-seed=$(SEED))
 
 lint: $(READY)
 	$(BIN)/ruff check .
