@@ -94,7 +94,7 @@ class TaskFamily(ABC):
 
         Also called for failed episodes, and years later for stored ones. Leave out a metric that
         has no value. Emit those of every scoring scheme, so that any profile can rescore the run.
-        While other episodes are under way, it runs in a thread, one call at a time.
+        Lest it hold up other episodes, it may run in a thread, one call at a time.
         """
 
     def validate(self) -> Iterable[Check]:

@@ -1,6 +1,7 @@
 """From a trace to metrics: judging and measuring."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -20,6 +21,8 @@ from benchproof._scoring.tally import JUDGES
 Outcome = TypeVar("Outcome")
 
 _METRICS = TypeAdapter(Metrics)
+_QUICK_SECONDS = 0.02
+_QUICK_CALLS_TO_TRUST = 50
 
 
 class Assessment(NamedTuple):
@@ -36,6 +39,7 @@ class Assessor:
         self._manifest, self._family, self._judges = manifest, family, judges
         self._labels = judge_labels(manifest.judges)
         self._in_a_thread = overlapping
+        self._quick_in_a_row = 0
         self._one_at_a_time = asyncio.Lock()
 
     async def assess(self, task: Task, trace: Trace, consulting: Consulting) -> Assessment:
@@ -104,13 +108,22 @@ class Assessor:
         return played.model_copy(update={"verdicts": tuple(verdicts)})
 
     async def _off_the_loop(self, work: Callable[[], Outcome]) -> Outcome:
-        if self._in_a_thread:
+        # A thread would cost a quick family more than its work does.
+        if self._in_a_thread and self._quick_in_a_row < _QUICK_CALLS_TO_TRUST:
             async with self._one_at_a_time:
                 try:
-                    return await in_thread(work)
+                    return await in_thread(lambda: self._timed(work))
                 except Exception as error:
                     if "thread" not in str(error):
                         raise
             # What the family holds, such as an SQLite connection, is tied to the main thread.
             self._in_a_thread = False
-        return work()
+        async with self._one_at_a_time:
+            return self._timed(work)
+
+    def _timed(self, work: Callable[[], Outcome]) -> Outcome:
+        started = time.monotonic()
+        outcome = work()
+        quick = time.monotonic() - started < _QUICK_SECONDS
+        self._quick_in_a_row = self._quick_in_a_row + 1 if quick else 0
+        return outcome
