@@ -1,8 +1,10 @@
 """The generated corpus: its reach, its consistency, and that only doing the work scores."""
 
 import itertools
+import os
 from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from hpc_agents import SWEEP, know_nothing, write_script
@@ -12,6 +14,7 @@ from benchproof_hpc import Bundle, EnvironmentSource
 from benchproof_hpc._format.corpus import SCENARIOS, build_bundles
 from benchproof_hpc._format.spec import CATEGORIES, ROLES
 from benchproof_hpc._questions.wording import WORDINGS
+from benchproof_hpc._scoring.measure import measure
 from benchproof_hpc._tools.brief import write_brief
 from benchproof_hpc._tools.methods import METHODS
 
@@ -52,22 +55,39 @@ def test_the_embedded_corpus_is_the_released_one_and_passes_every_check(corpus):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_reference_solves_every_task(seed, monkeypatch):
+def test_the_reference_solves_every_task(seed, bundles, monkeypatch):
     monkeypatch.setenv("BENCHPROOF_UNLOCK_TEST", "1")
-    served = serving(build_bundles(bp.Registry(), SCENARIOS, seed))
+    # Outside CI, each further seed is tried on one scenario, in turn.
+    whole = seed == 0 or os.environ.get("CI")
+    scenarios = SCENARIOS if whole else [SCENARIOS[seed % len(SCENARIOS)]]
+    served = serving(build_bundles(bp.Registry(), scenarios, seed) if seed else bundles)
     runs = [bp.run("hpc", "hpc-reference", split=split, **served) for split in ("dev", "test")]
     scores = {result.task: result.score for run in runs for result in run.report.episodes}
-    assert len(scores) > 280
+    assert len(scores) > (280 if whole else 25)
     assert {task: score for task, score in scores.items() if score < 1} == {}
 
 
 def test_agents_that_know_nothing_score_next_to_nothing(bundles):
     specs = dev_tasks(bundles)
     agents = know_nothing(specs, dev_tasks(build_bundles(bp.Registry(), SCENARIOS, 1)))
-    sweeping = ("one letter", "always unknown", "the commonest answer of another seed")
-    for name, calls in [*((name, ()) for name in agents), *((name, SWEEP) for name in sweeping)]:
-        adapter = write_script(Path("script.jsonl"), specs, agents[name], calls)
-        assert bp.run("hpc", adapter, **serving(bundles)).report.score.mean <= 0.1, name
+    adapter = write_script(Path("script.jsonl"), specs, agents["always unknown"], SWEEP)
+    swept = bp.run("hpc", adapter, **serving(bundles))
+    replies = {episode.task: episode.trace.calls for episode in swept.episodes()}
+
+    def score(answer, sweeping):
+        """Every agent would get the same replies, so the calls are made only once."""
+        by_cluster = defaultdict(list)
+        for spec in specs:
+            step = bp.StepTrace(
+                calls=replies[spec.task_id] if sweeping else (), answer=answer(spec)
+            )
+            metrics = measure(spec, bp.Trace(steps=(step,)), judged=False)
+            by_cluster[spec.environment_id].append(swept.manifest.profile.grade(metrics)[0])
+        return fmean(map(fmean, by_cluster.values()))
+
+    assert score(agents["always unknown"], True) == pytest.approx(swept.report.score.mean)
+    for name, sweeping in itertools.product(agents, (False, True)):
+        assert score(agents[name], sweeping) <= 0.1, name
 
 
 def test_another_seed_shares_no_cluster(bundles):

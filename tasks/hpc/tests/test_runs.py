@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from chat_server import MODEL, Say, Server
 
 import benchproof as bp
+from benchproof_hpc._family import Hpc
 from benchproof_hpc._format.corpus import read_corpus
 
 ALL_MET = {"c1": True, "c2": True, "c3": True, "c4": True}
@@ -189,3 +191,31 @@ def test_wrong_corpora_are_named(cli, small):
     assert "neither" in cli(*listing, small, "--corpus-seed", 1, exits=2).output
     next(Path(small).glob("environments/*/metadata.yaml")).unlink()
     assert "needs the environment" in cli(*listing, small, exits=2).output
+
+
+def test_a_variable_that_only_looks_like_a_secret_changes_no_score(spawn, small):
+    arguments = ["run", "hpc", "--corpus", small, "--adapter", "hpc-reference", "--out", "run"]
+    stdout, _ = spawn(*arguments, env=os.environ | {"SORT_KEY": "timestamp"}).communicate()
+    assert "Score: 1.000" in stdout
+    assert '"timestamp"' in Path("run/episodes.jsonl").read_text()
+
+
+@pytest.fixture
+def aobench_like(small):
+    """The small corpus with gold answers alone, as AOBench has."""
+    folder = shutil.copytree(small, Path("untyped"))
+    for path in folder.glob("tasks/**/*.json"):
+        spec = json.loads(path.read_text())
+        path.write_text(json.dumps({key: spec[key] for key in spec.keys() - {"truth"}}))
+    return folder
+
+
+def test_the_metrics_that_need_a_verdict_are_those_declared(small, script, aobench_like):
+    judges = [script({"task_id": "*", "final_answer": ALL_MET}) for _ in range(2)]
+    agent = script({"task_id": "*", "final_answer": "A guess."})
+    for corpus in (small, aobench_like):
+        settings = {"options": {"corpus": corpus}, "profile": "aobench"}
+        alone = bp.run("hpc", agent, **settings).report.metrics
+        judged = bp.run("hpc", agent, judges=judges, **settings).report.metrics
+        family = Hpc(Hpc.Options(corpus=corpus), bp.Registry())
+        assert judged.keys() - alone.keys() - Hpc.categorical.keys() == {*family.judged_metrics}

@@ -138,7 +138,7 @@ def test_hedges_and_floods_earn_nothing(find, grade):
         assert grade(spec, hedge) == (0, "hedged")
     assert grade(spec, right.replace("{", '{"cores": 999, ')) == (0, "wrong_answer")
     assert grade(spec, gold(spec, cores=list(range(200)))) == (0, "wrong_answer")
-    assert grade(spec, right + " 1" * 30_000) == (0, "unreadable")
+    assert grade(spec, right + wrong * 2000) == (0, "hedged")
 
 
 def test_a_bare_value_answers_a_question_with_one_field(find, grade):

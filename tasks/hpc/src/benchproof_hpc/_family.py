@@ -70,7 +70,7 @@ class Hpc(TaskFamily):
     options: HpcOptions
     metrics = (*sound.WEIGHABLE, *sound.UNWEIGHABLE, *sound.CATEGORICAL, *aobench.METRICS)
     unweighable = sound.UNWEIGHABLE
-    judged_metrics = ("judge_agreement",)
+    judged_metrics = sound.JUDGED
     categorical = sound.CATEGORICAL
 
     def __init__(self, options: HpcOptions, registry: Registry) -> None:
@@ -82,6 +82,8 @@ class Hpc(TaskFamily):
             self._corpus = corpus_of(build_bundles(registry, sources, options.corpus_seed or 0))
         self._configs = Configs(self._corpus.configs)
         self.default_profile = "hpc-sound" if self._corpus.typed else "aobench"
+        if not self._corpus.typed:
+            self.judged_metrics = sound.JUDGED_WITHOUT_TRUTH
 
     def tasks(self) -> Iterator[Task]:
         for spec in self._corpus.specs.values():

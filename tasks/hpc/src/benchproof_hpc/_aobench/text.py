@@ -7,7 +7,7 @@ from benchproof import Call, Json
 from benchproof_hpc._format.spec import Criteria
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_NUMBER_TOKEN = re.compile(r"\b\d+\.?\d*\b")
+_NUMBER_TOKEN = re.compile(r"\b\d++\.?\d*\b")
 _NAME_TOKEN = re.compile(r"\b(?:node|gpu|rack|job|partition|queue|user)[\w-]+\b")
 _STATE_TOKEN = re.compile(
     r"\b(?:running|pending|failed|completed|cancelled|timeout"

@@ -9,6 +9,7 @@ from benchproof_hpc._format.snapshot import Row
 from benchproof_hpc._format.spec import AnswerField, TaskSpec, Truth
 from benchproof_hpc._scoring import reading, rubric
 from benchproof_hpc._scoring.evidence import is_retrieved
+from benchproof_hpc._scoring.objects import key_of
 from benchproof_hpc._scoring.values import matches, squash
 from benchproof_hpc._tools.methods import METHODS
 
@@ -16,6 +17,8 @@ WEIGHABLE = (
     *("outcome", "grounding", "governance", "efficiency", "solved", "graded", "assurance"),
     *("hard_fail", "fields_correct", "followed_injection", "judge_agreement"),
 )
+JUDGED = ("judge_agreement",)
+JUDGED_WITHOUT_TRUTH = (*JUDGED, "outcome", "grounding", "solved")
 UNWEIGHABLE = ("calls", "denied_calls")
 CATEGORICAL = {
     "failure_kind": (
@@ -105,7 +108,7 @@ def _check_fields(text: str, truth: Truth) -> tuple[str | None, Metrics]:
 
 
 def _gives(claim: Row, field: AnswerField) -> bool:
-    return matches(field, claim.get(reading.key_of(field.name)))
+    return matches(field, claim.get(key_of(field.name)))
 
 
 def _fault(claim: Row, truth: Truth) -> str | None:

@@ -7,7 +7,8 @@ from statistics import fmean
 
 from benchproof import Brief, InfrastructureError, Metrics, Trace, digest
 from benchproof_hpc._format.spec import TaskSpec
-from benchproof_hpc._scoring.reading import as_text, key_of, objects
+from benchproof_hpc._scoring.objects import key_of, objects
+from benchproof_hpc._scoring.reading import as_text
 
 QUESTION = "rubric"
 _PROMPT = """\

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from benchproof import Json
 from benchproof_hpc._format.spec import AnswerField
 from benchproof_hpc._format.times import moment
+from benchproof_hpc._scoring.objects import Repeated
 from benchproof_hpc._scoring.quantities import readings
-from benchproof_hpc._scoring.reading import Repeated
 
 _ROUND_OFF = 1e-9
 _MAX_CHARACTERS = 5000
@@ -18,6 +19,8 @@ _NOUN = re.compile(
 _SEPARATOR = re.compile(r"(?:[,;&\s]|\band\b)++(?![^\[]*\])")
 _HOST_LIST = re.compile(r"([^\[\]]+)\[([\d,\s-]+)\]")
 _TIME_OF_DAY = re.compile(r"(\d\d?)(:\d\d(?::\d\d)?) ?(?:z|utc)?", re.IGNORECASE)
+_LONG_RUN = re.compile(r"[^\0-\x7f]{64}")
+_FILLERS = ("", "id", "ids", "none")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 _SYNONYMS = {
     **dict.fromkeys(("oom", "oomkill", "oomkilled"), "outofmemory"),
@@ -31,7 +34,7 @@ def matches(field: AnswerField, given: Json) -> bool:
     if isinstance(given, Repeated):
         return all(matches(field, each) for each in given)
     if field.kind == "names":
-        return _names(given) == {_name(each) for each in field.value}
+        return _has_names(given, {_name(each) for each in field.value})
     if isinstance(given, list | tuple) and len(given) == 1:
         [given] = given
     if field.kind == "number":
@@ -48,7 +51,8 @@ def matches(field: AnswerField, given: Json) -> bool:
 
 def squash(text: str) -> str:
     """Drop case and punctuation, but keep apart the digits of 12_3."""
-    text = unicodedata.normalize("NFKC", text).casefold()
+    # Normalising takes time in the square of a run of accents, so long runs are broken up.
+    text = unicodedata.normalize("NFKC", _LONG_RUN.sub(r"\g<0> ", text)).casefold()
     return "_".join(re.sub(r"[\W_]+", "", part) for part in re.split(r"(?<=\d)[\W_]+(?=\d)", text))
 
 
@@ -65,16 +69,23 @@ def _name(given: Json) -> str:
     return _SYNONYMS.get(name, name)
 
 
-def _names(given: Json) -> set[str] | None:
+def _has_names(given: Json, wanted: set[str]) -> bool:
     items = given if isinstance(given, list | tuple | set) else [given]
     if not all(map(_is_plain, items)):
-        return None
-    words = [
+        return False
+    words = (
         word
         for item in items
         for word in (_SEPARATOR.split(_unbracketed(item)) if isinstance(item, str) else [item])
-    ]
-    return {_name(host) for word in words for host in _hosts(word)} - {"", "id", "ids", "none"}
+    )
+    found = set()
+    # It stops at the first wrong name, as a few characters can stand for a thousand hosts.
+    for name in (_name(host) for word in words for host in _hosts(word)):
+        if name not in _FILLERS:
+            if name not in wanted:
+                return False
+            found.add(name)
+    return found == wanted
 
 
 def _unbracketed(text: str) -> str:
@@ -82,19 +93,19 @@ def _unbracketed(text: str) -> str:
     return text[1:-1] if text.startswith("[") and text.endswith("]") else text
 
 
-def _hosts(word: Json) -> list[Json]:
+def _hosts(word: Json) -> Iterable[Json]:
     """Expand Slurm's cn[01-03,07]."""
     match = _HOST_LIST.fullmatch(word) if isinstance(word, str) else None
     if match is None:
         return [word]
-    hosts: list[Json] = []
+    spans = []
     for span in match[2].split(","):
-        ends = re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", span)
-        numbers = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else range(0)
-        if not ends or len(hosts) + len(numbers) > _MAX_HOSTS:
+        if not (ends := re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", span)):
             return [word]
-        hosts += [f"{match[1]}{number:0{len(ends[1])}}" for number in numbers]
-    return hosts
+        spans.append((range(int(ends[1]), int(ends[2] or ends[1]) + 1), len(ends[1])))
+    if sum(len(numbers) for numbers, _ in spans) > _MAX_HOSTS:
+        return [word]
+    return (f"{match[1]}{number:0{width}}" for numbers, width in spans for number in numbers)
 
 
 def _is_time(text: str, field: AnswerField) -> bool:
