@@ -195,6 +195,6 @@ def test_jobs_and_task_order_change_nothing(fitter):
     common = {"options": {"rules": True}, "repeats": 2}
     serial = benchproof.run("whatworked", f"control:{fitter}", tasks=tasks, **common).report
     parallel = benchproof.run(
-        "whatworked", f"control:{fitter}", tasks=tasks[::-1], jobs=4, **common
+        "whatworked", f"control:{fitter}", tasks=tasks[::-1], jobs=2, **common
     ).report
     assert (parallel.episodes, parallel.score) == (serial.episodes, serial.score)

@@ -15,10 +15,15 @@ from benchproof import (
 from benchproof_surface import grid, representatives, unobserved
 from benchproof_whatworked._diagnostic import REPORT_RULES
 from benchproof_whatworked._episode import OBSERVE, SUBMIT
-from benchproof_whatworked._fitting import FIRST_SEED, fitted_table, load_fitter, next_mask
+from benchproof_whatworked._fitting import (
+    fitted_table,
+    load_fitter,
+    next_mask,
+    off_the_loop,
+    seed_of_control,
+)
 from benchproof_whatworked._masks import as_masks, as_observations, binary_space
 
-_SEEDS_PER_RUN = 1_000_000
 MAX_PURCHASES = 1000
 
 
@@ -42,7 +47,7 @@ class Control(Adapter):
         facts = step.brief.data
         rules = tuple(Rule(**rule) for rule in facts["rules"] or ())
         space = binary_space(len(facts["options"]), rules)
-        seed = FIRST_SEED + step.repeat + step.run_seed * _SEEDS_PER_RUN
+        seed = seed_of_control(step.run_seed, step.repeat)
         observed: dict[str, float] = dict(facts["observations"])
         if facts["diagnostic"]:
             await _call(step, REPORT_RULES, {"rules": facts["rules"] or []})
@@ -57,8 +62,10 @@ class Control(Adapter):
             )
         else:
             for _ in range(facts["budget"]):
-                observed |= await _buy(step, next_mask(self._fitter, space, observed, seed))
-        await _call(step, SUBMIT, {"table": fitted_table(self._fitter, space, observed, seed)})
+                masks = await off_the_loop(lambda: next_mask(self._fitter, space, observed, seed))
+                observed.update(await _buy(step, masks))
+        table = await off_the_loop(lambda: fitted_table(self._fitter, space, observed, seed))
+        await _call(step, SUBMIT, {"table": table})
 
 
 async def _buy(step: Step, masks: list[str]) -> Json:

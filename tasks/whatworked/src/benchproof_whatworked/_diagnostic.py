@@ -1,8 +1,8 @@
 """The diagnostic: can an agent read, before measuring, which options are inert under which?"""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, StrictStr
+from pydantic import Field, StrictStr, WithJsonSchema
 
 from benchproof import Metrics, Record, Rule, Trace
 from benchproof_surface import violated_edges
@@ -18,7 +18,10 @@ class Claim(Record):
 
     inert: StrictStr = Field(description="A letter.")
     when: StrictStr = Field(description="Another letter.")
-    equals: Literal[0, 1, "0", "1"]
+    # Gemini refuses an enum that holds numbers.
+    equals: Annotated[
+        Literal[0, 1, "0", "1"], WithJsonSchema({"type": "integer", "minimum": 0, "maximum": 1})
+    ]
 
     def as_rule(self) -> Rule:
         return Rule(inert=self.inert.upper(), when=self.when.upper(), equals=str(self.equals))
@@ -27,7 +30,8 @@ class Claim(Record):
 class ReportRules(Record):
     """Every rule that you believe holds exactly. The list may be empty."""
 
-    rules: list[Claim]
+    # Written out in place, as some servers do not follow a reference.
+    rules: list[Annotated[Claim, WithJsonSchema(Claim.model_json_schema())]]
 
     def fault(self, options: int) -> str | None:
         known = set(letters(options))

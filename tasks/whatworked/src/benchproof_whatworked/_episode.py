@@ -1,13 +1,15 @@
 """One episode's tools, and reading back from a trace what was done with them."""
 
+import asyncio
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from pydantic import Field, StrictStr, model_validator
 
 from benchproof import Fitter, Record, Reply, Tool, Trace, UsageError
 from benchproof_whatworked._diagnostic import REPORT_RULES, ReportRules
-from benchproof_whatworked._fitting import fitted_table
+from benchproof_whatworked._fitting import fitted_table, off_the_loop
 from benchproof_whatworked._masks import anchors, binary_space, illegal_masks, incomplete_table
 from benchproof_whatworked._table import TruthTable, Utility
 
@@ -95,7 +97,7 @@ class ExperimentTools:
         self._remaining -= cost
         return Reply(data={"observations": values, "cost": cost, "remaining": self._remaining})
 
-    def _submit(self, request: Submit) -> Reply:
+    async def _submit(self, request: Submit) -> Reply:
         if request.table is not None:
             if fault := incomplete_table(request.table, self._table.options):
                 return _refuse(f"Not accepted: {fault}. Submit again.")
@@ -106,13 +108,27 @@ class ExperimentTools:
                 f"Not accepted: submit a table, or name one of these fitters: {allowed}."
             )
         # Without rules, as in the paper: using them is the agent's own work.
-        space = binary_space(self._table.options)
+        fitter, space = self._fitters[request.fitter], binary_space(self._table.options)
+        fitting = asyncio.create_task(
+            off_the_loop(lambda: fitted_table(fitter, space, self.observed, self._seed))
+        )
+        # A fit that was asked for in time is delivered, however long other episodes' fits take.
         try:
-            table = fitted_table(self._fitters[request.fitter], space, self.observed, self._seed)
+            table = await _despite_a_stop(fitting)
         except UsageError as error:
             return _refuse(f"Not accepted: {error} Submit a table of your own.")
         # The reply holds the table, so that measuring a trace never needs the fitter.
         return Reply(data={"accepted": True, "table": table})
+
+
+async def _despite_a_stop(fitting: asyncio.Task[dict[str, float]]) -> dict[str, float]:
+    try:
+        return await asyncio.shield(fitting)
+    except asyncio.CancelledError:
+        # A table ends the step as surely as the stop would. A refusal does not.
+        with suppress(UsageError):
+            return await fitting
+        raise
 
 
 def _refuse(reason: str) -> Reply:

@@ -8,6 +8,7 @@ from benchproof import (
     Brief,
     Check,
     Environment,
+    Json,
     Metrics,
     Registry,
     Task,
@@ -22,10 +23,10 @@ from benchproof_whatworked._calculator import Calculator
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
 from benchproof_whatworked._diagnostic import grade_report
 from benchproof_whatworked._episode import ExperimentTools, read_play
-from benchproof_whatworked._fitting import FIRST_SEED, fitted_table, load_fitter
-from benchproof_whatworked._masks import anchors, binary_space
+from benchproof_whatworked._fitting import load_fitter
 from benchproof_whatworked._metrics import EQUAL
 from benchproof_whatworked._options import WhatWorkedOptions
+from benchproof_whatworked._refitted import Refit, observed_in
 from benchproof_whatworked._submission import grade_submission
 from benchproof_whatworked._suites import SUITES, suite_of
 from benchproof_whatworked._table import TruthTable
@@ -63,6 +64,7 @@ class WhatWorked(TaskFamily):
             raise UsageError(f"{corpus} holds no table of the suite {options.suite!r}.")
         self._fitters = {name: load_fitter(registry, name) for name in options.fitters}
         self._refitter = None if options.refit is None else load_fitter(registry, options.refit)
+        self._refit = Refit(options.refit or "", options.refit_rules)
         changes = {
             f"refitted by {options.refit}": options.refit,
             "with the rules": options.refit and options.refit_rules,
@@ -144,22 +146,23 @@ class WhatWorked(TaskFamily):
             )
         return Environment([self._briefs[task.id]], tools, off_limits=self._sandbox.hidden)
 
+    def derived_data(self, task: Task, trace: Trace) -> Json:
+        if self._refitter is None:
+            return None
+        return self._refit.derive(self._refitter, self._tables[task.id], trace)
+
     def measure(self, task: Task, trace: Trace) -> Metrics:
         table, play = self._tables[task.id], read_play(trace)
         metrics: Metrics = {"spent": len(play.purchased)}
         if self.options.diagnostic:
             metrics |= grade_report(table, trace)
-        observed = {mask: table.truth[mask] for mask in (*anchors(table.options), *play.purchased)}
-        submitted, route = play.submitted, play.route
+        observed, submitted, route = observed_in(trace, table), play.submitted, play.route
         if self._refitter or self.options.project:
             delivered = grade_submission(table, observed, submitted, repair=False)
             metrics["delivered_recovery"] = delivered["recovery"]
         if self._refitter:
-            space = table.space if self.options.refit_rules else binary_space(table.options)
-            submitted, route = (
-                fitted_table(self._refitter, space, observed, FIRST_SEED),
-                self.options.refit,
-            )
+            submitted = self._refit.kept_in(trace) or self.derived_data(task, trace)["table"]
+            route = self.options.refit
         metrics |= grade_submission(table, observed, submitted, repair=self.options.project)
         return metrics | ({"route": route} if route else {})
 

@@ -1,8 +1,13 @@
 """Turning observations into a table that can be submitted."""
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+import asyncio
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -11,8 +16,35 @@ from benchproof import Fitter, InfrastructureError, Registry, Space
 from benchproof_surface import grid, project, unobserved
 from benchproof_whatworked._masks import all_masks, as_masks, as_observations
 
+Outcome = TypeVar("Outcome")
+
 # With the run's seed at 0, a control's repeat k gets the seed of the paper's random trial k.
 FIRST_SEED = 20260907
+_SEEDS_PER_RUN = 1_000_000
+# Limits on threads, and some libraries' generators, belong to the whole process.
+_one_at_a_time = threading.RLock()
+
+
+def seed_of_control(run_seed: int, repeat: int) -> int:
+    """Return a seed below 2**32, as scikit-learn takes no other."""
+    return (FIRST_SEED + repeat + run_seed * _SEEDS_PER_RUN) % 2**32
+
+
+async def off_the_loop(fitting: Callable[[], Outcome]) -> Outcome:
+    """Fit in a thread, so that other episodes go on meanwhile."""
+    try:
+        return await asyncio.wrap_future(_fitting_thread(os.getpid()).submit(fitting))
+    except Exception as error:
+        if "thread" not in str(error):
+            raise
+    # The fitter uses something that is tied to the main thread, such as a signal.
+    return fitting()
+
+
+@cache
+def _fitting_thread(process: int) -> ThreadPoolExecutor:
+    """Keep one for each process, as a fork inherits no threads."""
+    return ThreadPoolExecutor(1, "fitting")
 
 
 def load_fitter(registry: Registry, name: str) -> Fitter:
@@ -27,10 +59,11 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _one_thread() -> AbstractContextManager[object]:
+@contextmanager
+def _one_thread() -> Iterator[None]:
     """Compute as a worker process does: sums split over threads differ in their last digits."""
-    limiter: AbstractContextManager[object] = _thread_pools().limit(limits=1)
-    return limiter
+    with _one_at_a_time, _thread_pools().limit(limits=1):
+        yield
 
 
 def next_mask(fitter: Fitter, space: Space, observed: Mapping[str, float], seed: int) -> list[str]:

@@ -12,9 +12,10 @@ from benchproof import Episode, Fitter, Registry, Run, UsageError
 from benchproof_surface import conditional_effects, project
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
 from benchproof_whatworked._episode import read_play
-from benchproof_whatworked._fitting import FIRST_SEED, fitted_table, load_fitter
-from benchproof_whatworked._masks import Values, anchors, as_observations, binary_space, letters
+from benchproof_whatworked._fitting import load_fitter
+from benchproof_whatworked._masks import Values, as_observations, binary_space, letters
 from benchproof_whatworked._metrics import EQUAL, recovery
+from benchproof_whatworked._refitted import Refit, observed_in
 from benchproof_whatworked._table import TruthTable
 
 NOTABLE_SHARE = 0.05
@@ -69,10 +70,11 @@ class Predictions:
         if graded is None or (play.submitted is None and not self._options.get("refit")):
             return None
         table, submitted = self._table(episode.task), play.submitted or {}
-        observed = {mask: table.truth[mask] for mask in (*anchors(table.options), *play.purchased)}
-        if self._refitter:
-            space = table.space if self._options["refit_rules"] else binary_space(table.options)
-            submitted = fitted_table(self._refitter, space, observed, FIRST_SEED)
+        trace, observed = episode.trace, observed_in(episode.trace, table)
+        if self._options.get("refit"):
+            refit = Refit(self._options["refit"], self._options["refit_rules"])
+            # A run of format 1 kept no table.
+            submitted = refit.kept_in(trace) or refit.derive(self._refitter, table, trace)["table"]
         values = np.array([observed.get(mask, submitted[mask]) for mask in table.truth], float)
         if self._options.get("project") and table.rules:
             values = project(table.space, values, as_observations(observed))
@@ -88,9 +90,8 @@ class Predictions:
         return self._tables[task]
 
     @cached_property
-    def _refitter(self) -> Fitter | None:
-        name = self._options.get("refit")
-        return load_fitter(self._registry, name) if name else None
+    def _refitter(self) -> Fitter:
+        return load_fitter(self._registry, self._options["refit"])
 
     @cached_property
     def _tables(self) -> dict[str, TruthTable] | str:
