@@ -105,3 +105,16 @@ def test_marked_cases_stay_out_of_the_rates_of_an_agent_that_fails(profile):
         "not_planned",
     ]
     assert (report.excluded, report.score.mean) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "limit"),
+    [
+        ("submit", {"locations": [{"path": "a" * 4097, "line": 1}]}, "at most 4096"),
+        ("submit", {"locations": [{"path": "a", "line": 1}] * 50_001}, "at most 50000"),
+        ("search", {"text": "a" * 1001}, "at most 1000"),
+    ],
+)
+def test_limits_that_the_schemas_leave_out_still_hold(tool, arguments, limit):
+    reply = reply_to(write_corpus(REFERENCES), tool, **arguments)
+    assert (reply.status, limit in reply.data) == ("error", True)

@@ -1,11 +1,11 @@
 """What the family asks a player, and what it takes for an answer."""
 
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import Field
 
-from benchproof import Record
+from benchproof import Json, Record
 
 SUBMIT = "submit"
 EXTERNAL = "external://"
@@ -17,10 +17,23 @@ Operation: TypeAlias = Literal[
 ]
 
 
+def at_most(length: int, **field: Any) -> Any:
+    """Limit a field's length without saying so in its schema.
+
+    llama.cpp spells such a limit out as grammar rules, and refuses a request that needs 2,000.
+    """
+
+    def unlimited(schema: dict[str, Json]) -> None:
+        schema.pop("maxLength", None)
+        schema.pop("maxItems", None)
+
+    return Field(max_length=length, json_schema_extra=unlimited, **field)
+
+
 class Location(Record):
     """A range in a file. Lines and columns count from 1, and columns count Unicode characters."""
 
-    path: str = Field(max_length=4096, description="Relative to the workspace.")
+    path: str = at_most(4096, description="Relative to the workspace.")
     line: int = Field(ge=1)
     column: int | None = Field(default=None, ge=1, description="Of the first character.")
     end_line: int | None = Field(
@@ -79,8 +92,8 @@ class Analyzer(Record):
 class Answer(Record):
     """The arguments of `submit` for an analyzer. An agent gives only `locations`."""
 
-    locations: tuple[Location, ...] = Field(default=(), max_length=MAX_LOCATIONS)
-    unproven: tuple[Location, ...] = Field(default=(), max_length=MAX_LOCATIONS)
+    locations: tuple[Location, ...] = at_most(MAX_LOCATIONS, default=())
+    unproven: tuple[Location, ...] = at_most(MAX_LOCATIONS, default=())
     """Bifrost's second tier of results."""
     status: Literal["ok", "incomplete", "unsupported", "error"] = "ok"
     diagnostics: tuple[str, ...] = ()

@@ -4,12 +4,12 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from benchproof import Json, Record, Reply, Tool, UsageError
-from benchproof_usages._exchange import MAX_LOCATIONS, SUBMIT, Answer, Location
+from benchproof_usages._exchange import MAX_LOCATIONS, SUBMIT, Answer, Location, at_most
 from benchproof_usages._judging import judge
 from benchproof_usages._questions import Question, Subject
 from benchproof_usages._workspace import Workspace, plain_path
@@ -18,6 +18,9 @@ _PAGE = 200
 _LINES = 400
 _LONGEST_LINE = 1000
 _AROUND_A_MATCH = 120
+
+# Some servers do not follow a reference in a schema.
+_LocationInPlace = Annotated[Location, WithJsonSchema(Location.model_json_schema())]
 
 
 class ListFiles(Record):
@@ -33,12 +36,14 @@ class ReadFile(Record):
 
 class Search(ListFiles):
     path: str = Field(default=".", description="A file or folder of the workspace.")
-    text: str = Field(min_length=1, max_length=1000, description="Literal, and case-sensitive.")
+    text: str = at_most(1000, min_length=1, description="Literal, and case-sensitive.")
     whole_word: bool = True
 
 
 class Submit(Record):
-    locations: tuple[Location, ...] = Field(max_length=MAX_LOCATIONS)
+    locations: tuple[_LocationInPlace, ...] = at_most(
+        MAX_LOCATIONS, description=f"At most {MAX_LOCATIONS:,}."
+    )
 
 
 def reading_tools(workspace: Workspace) -> list[Tool]:
