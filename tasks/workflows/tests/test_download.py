@@ -26,6 +26,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         body = self.server.files.get(self.path)
+        if not self.headers["User-Agent"].startswith("benchproof/"):
+            self.send_error(403)
+            return
         self.send_response(404 if body is None else 200)
         self.send_header("Content-Length", str(self.server.claimed or len(body or b"")))
         self.end_headers()
@@ -110,11 +113,28 @@ def test_offline_the_error_names_file_address_and_place(cli, server):
     server.server_close()
     message = cli("workflows", "replay", "banknote", "graph_lesmis__d6", exits=2).stderr
     place = Path(os.environ["BENCHPROOF_CACHE_DIR"], "data/banknote/data.csv")
-    assert "Connection refused" in message
+    assert message.count("Connection refused") == 1
     assert (
         f"https://archive.ics.uci.edu/static/public/267/data.csv and put it at {place}" in message
     )
     assert "lesmis.gml out of https://websites.umich.edu/~mejn/netdata/lesmis.zip" in message
+
+
+@pytest.mark.parametrize("command", [["replay"], ["vary", "--seed", 1, "--tries", 1]])
+def test_the_rest_goes_on_after_a_failure_and_the_end_lists_what_is_missing(cli, server, command):
+    server.files["/a.invalid/y.csv"] = SERIES.encode()
+    lost = [DataFile(f"{name}.csv", PLAIN.sha256, f"https://a.invalid/{name}") for name in "ab"]
+    files, registry = {"a": lost[0], "toy": PLAIN, "b": lost[1]}, Registry()
+    for name, file in files.items():
+        source = Source(name, [file], lambda path: read_series(path, "y"))
+        registry.add("workflows", name, [Condition(name, Forecasting, source, 2)])
+    result = cli("workflows", *command, *files, "-j", 1, "--out", "out", registry=registry, exits=2)
+    assert [path.name[:3] for path in Path("out").glob("*.json")] == ["toy"]
+    assert result.stderr.count("HTTP 404") == 2
+    assert [line.split(":")[0] for line in result.stderr.splitlines()[-2:]] == [
+        "  a.csv",
+        "  b.csv",
+    ]
 
 
 def test_with_a_data_folder_nothing_is_downloaded(replay, server):

@@ -48,7 +48,7 @@ def test_every_table_from_raw_data(cli, shared):
 def test_sharing_work_and_processes_change_no_byte(cli):
     names = ["nile", "rocket", "wine", "wine__d6"]
     replay(cli, *names, "--out", "a", "--no-sharing")
-    cli("workflows", "replay", *names, "--out", "b", "--jobs", 3)
+    cli("workflows", "replay", *names, "--out", "b", "--jobs", 2)
     for name in names:
         assert Path(f"a/{name}.json").read_bytes() == Path(f"b/{name}.json").read_bytes()
 

@@ -18,7 +18,7 @@ from benchproof_whatworked import TruthTable, read_tables, shipped_tables
 from benchproof_workflows import _compute, _describe, _vary
 from benchproof_workflows._catalogue import find_condition, installed_conditions, unknown
 from benchproof_workflows._condition import Condition
-from benchproof_workflows._data import LocalData, gather
+from benchproof_workflows._data import Gathered, LocalData, gather
 from benchproof_workflows._tables import prepare_folder, write_table_file
 
 Item = TypeVar("Item")
@@ -122,7 +122,8 @@ def replay(
 ) -> None:
     """Compute tables from raw data, and compare them with the stored ones.
 
-    Without ID, --split or --corpus, every installed condition. Exits 1 if a table differs.
+    Without ID, --split or --corpus, every installed condition. Exits 1 if a table differs,
+    and 2 if some raw data could not be had.
     """
     stored, installed = _tables(corpus), installed_conditions(registry)
     if not ids and (corpus or split):
@@ -132,7 +133,7 @@ def replay(
     conditions = [
         find_condition(name, installed, stored) for name in dict.fromkeys(ids or installed)
     ]
-    groups = _by_source(conditions, data, mirror)
+    groups, gathered = _by_source(conditions, data, mirror)
     if out:
         prepare_folder(out, [condition.id for condition in conditions])
     work = [_compute.Replay(local, group, not no_sharing) for local, group in groups]
@@ -154,6 +155,7 @@ def replay(
             _show(
                 [f"{condition.stands_in_for} cannot be replayed; {condition.id} stands in for it."]
             )
+    gathered.require_all()
     if "differs" in verdicts:
         sys.exit(1)
 
@@ -215,7 +217,7 @@ def vary(
     chosen = {name: each for name, each in by_parent.items() if not ids or {name, each.id} & {*ids}}
     fresh_ids = [_vary.varied_id(name, seed) for name in chosen]
     _guard(shipped, fresh_ids)
-    groups = _by_source(chosen.values(), data, mirror)
+    groups, gathered = _by_source(chosen.values(), data, mirror)
     prepare_folder(out, fresh_ids)
     work = [
         _vary.Vary(local, each, shipped.get(each.stands_in_for or each.id), seed, tries, split)
@@ -241,6 +243,7 @@ def vary(
             f"Play them with 'benchproof run whatworked {flags} --adapter SPEC'.",
         ]
     )
+    gathered.require_all()
 
 
 def _family_mean(values: Iterable[tuple[str, float]]) -> float:
@@ -270,16 +273,16 @@ def _guard(tables: dict[str, TruthTable], names: Iterable[str]) -> None:
 
 def _by_source(
     conditions: Iterable[Condition], data: Path | None, mirror: str | None
-) -> list[tuple[LocalData, list[Condition]]]:
+) -> tuple[list[tuple[LocalData, list[Condition]]], Gathered]:
     groups = defaultdict(list)
     for condition in conditions:
         groups[id(condition.source)].append(condition)
-    found = gather([group[0].source for group in groups.values()], data, mirror)
+    gathered = gather([group[0].source for group in groups.values()], data, mirror)
+    pairs = zip(gathered.found, groups.values(), strict=True)
+    at_hand = [(local, group) for local, group in pairs if local]
     # The largest first, so that no long job starts last.
-    return sorted(
-        zip(found, groups.values(), strict=True),
-        key=lambda pair: -sum(path.stat().st_size for path in pair[0].paths),
-    )
+    at_hand.sort(key=lambda pair: -sum(path.stat().st_size for path in pair[0].paths))
+    return at_hand, gathered
 
 
 def _in_parallel(

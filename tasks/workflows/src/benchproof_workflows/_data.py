@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from benchproof import UsageError, digest
-from benchproof_workflows._download import DownloadError, download
+from benchproof_workflows._download import Downloads
 from benchproof_workflows._source import DataFile, Source
 
 
@@ -32,31 +32,37 @@ def cache_folder() -> Path:
     return Path(cache, "data")
 
 
-def gather(sources: Iterable[Source], data: Path | None, mirror: str | None) -> list[LocalData]:
+class Gathered(NamedTuple):
+    found: list[LocalData | None]
+    """For each source, its copy, or None if that could not be downloaded."""
+    lacking: list[str]
+    """Lines that say what is missing, why, and how to get it."""
+
+    def require_all(self) -> None:
+        if self.lacking:
+            raise UsageError("\n".join(self.lacking))
+
+
+def gather(sources: Iterable[Source], data: Path | None, mirror: str | None) -> Gathered:
     """Find each source in `data`, or else in the cache, downloading what that lacks.
 
-    Every missing file is named at once, before anything is computed.
+    It raises if `data` lacks any, or if there is nothing to go on with.
     """
     if data is not None and not data.is_dir():
         raise UsageError(f"{data}: no such folder.")
     folder = data or cache_folder()
-    found, missing = [], []
-    failure: DownloadError | None = None
+    downloads, found, missing = Downloads(folder, mirror), list[LocalData | None](), []
     for source in sources:
-        # After one failure the rest would wait out the same time-out.
-        if _at_hand(source, folder) is None and data is None and failure is None:
-            try:
-                download(_absent(source, folder), folder, mirror)
-            except DownloadError as error:
-                failure = error
-        if copy := _at_hand(source, folder):
-            found.append(_checked(copy, folder))
-        else:
-            missing += [_how_to_get(file, folder) for file in _absent(source, folder)]
-    if missing:
-        cause = f"{failure} " if failure else ""
-        raise UsageError("\n".join([f"{cause}Raw data is missing:", *missing]))
-    return found
+        if _at_hand(source, folder) is None and data is None:
+            downloads.fetch(_absent(source, folder))
+        copy = _at_hand(source, folder)
+        found.append(_checked(copy, folder) if copy else None)
+        missing += [] if copy else [_how_to_get(file, folder) for file in _absent(source, folder)]
+    lacking = [*downloads.failures, "Raw data is missing:", *missing] if missing else []
+    gathered = Gathered(found, lacking)
+    if data is not None or not any(found):
+        gathered.require_all()
+    return gathered
 
 
 def _at_hand(source: Source, folder: Path) -> Source | None:

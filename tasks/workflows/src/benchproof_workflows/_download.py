@@ -1,5 +1,6 @@
 """Downloading raw data, so that a file is either whole and checked or not there."""
 
+import importlib.metadata
 import logging
 import shutil
 import sys
@@ -22,17 +23,42 @@ class DownloadError(Exception):
     pass
 
 
-def download(files: Sequence[DataFile], folder: Path, mirror: str | None) -> None:
-    """Fetch those files that have an address. A mirror replaces the `https://` of each."""
-    for url in dict.fromkeys(file.url for file in files if file.url):
-        wanted = [file for file in files if file.url == url]
-        address = f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else url
-        # Not in the cache, where a killed process would leave a part behind.
-        with tempfile.TemporaryDirectory() as scratch:
-            fetched = _fetch(address, Path(scratch))
-            for file in wanted:
-                content = _extract(fetched, file.member, address) if file.member else fetched
-                _keep(content, file, folder, address)
+class _Unreachable(DownloadError):
+    """The server never began to answer."""
+
+
+class Downloads:
+    """Goes on after a failure, and keeps its cause. A mirror replaces each `https://`."""
+
+    def __init__(self, folder: Path, mirror: str | None) -> None:
+        self.failures: list[str] = []
+        self._folder, self._mirror = folder, mirror
+        self._unreachable: set[str] = set()
+
+    def fetch(self, files: Sequence[DataFile]) -> None:
+        """Fetch those files that have an address."""
+        for url in dict.fromkeys(file.url for file in files if file.url):
+            mirror = self._mirror
+            address = f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else url
+            host = address.partition("://")[2].partition("/")[0]
+            # Its other files would each wait out the same time-out.
+            if host in self._unreachable:
+                continue
+            try:
+                _download(address, [file for file in files if file.url == url], self._folder)
+            except DownloadError as error:
+                self.failures.append(str(error))
+                if isinstance(error, _Unreachable):
+                    self._unreachable.add(host)
+
+
+def _download(address: str, wanted: Sequence[DataFile], folder: Path) -> None:
+    # Not in the cache, where a killed process would leave a part behind.
+    with tempfile.TemporaryDirectory() as scratch:
+        fetched = _fetch(address, Path(scratch))
+        for file in wanted:
+            content = _extract(fetched, file.member, address) if file.member else fetched
+            _keep(content, file, folder, address)
 
 
 def _fetch(address: str, scratch: Path) -> Path:
@@ -45,13 +71,16 @@ def _fetch(address: str, scratch: Path) -> Path:
         progressbar=progress,
         chunk_size=_CHUNK_BYTES,
         timeout=_SECONDS_OF_SILENCE,
+        # Zenodo refuses the name that requests would give.
+        headers={"User-Agent": f"benchproof/{importlib.metadata.version('benchproof-workflows')}"},
         # pooch leaves a response open if it does not read it to the end.
         hooks={"response": lambda response, **_: responses.append(response)},
     )
     try:
         return Path(pooch.retrieve(address, None, "download", scratch, downloader=downloader))
     except (OSError, ValueError) as error:
-        raise DownloadError(f"Cannot download {address} ({_cause(error)}).") from error
+        fault = DownloadError if responses else _Unreachable
+        raise fault(f"Cannot download {address} ({_cause(error)}).") from error
     finally:
         progress.close()
         for response in responses:
