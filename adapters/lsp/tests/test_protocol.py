@@ -223,3 +223,17 @@ def test_usagebench_profiles_load_and_need_no_wait(shared):
     profiles = [with_what_we_know(find_profile(str(file)).profile) for file in files]
     assert [(each.quiet_milliseconds, each.model_extra) for each in profiles] == [(0, {})] * 3
     assert "useSyntaxServer" in json.dumps(profiles[2].initialization_options)
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "last"),
+    [("sound", ["shutdown", "exit"]), ("deaf", ["shutdown", "exit"]), ("dying", ["shutdown"])],
+)
+def test_a_server_is_asked_to_shut_down_before_it_is_told_to_exit(behaviour, last, monkeypatch):
+    if behaviour == "deaf":
+        monkeypatch.setattr("benchproof_lsp._language_server._SECONDS_TO_SHUT_DOWN", 0.05)
+    assert statuses(play(write_corpus(CASE), fake(behaviour))) == ["passed"]
+    messages = [json.loads(line) for line in Path("log.jsonl").read_text().splitlines()]
+    assert [each.get("method") for each in messages[-len(last) :]] == last
+    assert "params" not in seen("shutdown")[0]
+    assert survivors() == []

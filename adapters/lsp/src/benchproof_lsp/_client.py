@@ -68,7 +68,7 @@ class Client(ABC):
     @abstractmethod
     async def ask(self, query: Query, step: Step) -> Answer: ...
 
-    def say_goodbye(self) -> None:
+    async def say_goodbye(self) -> None:
         return
 
     @property

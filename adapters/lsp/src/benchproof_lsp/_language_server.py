@@ -2,9 +2,10 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from pathlib import PurePosixPath
 
-from benchproof import Json, Step
+from benchproof import InfrastructureError, Json, Step
 from benchproof_lsp._client import Client, Site, malformed
 from benchproof_lsp._locations import read_locations
 from benchproof_lsp._profile import expanded, merged
@@ -21,6 +22,7 @@ _FEATURES = {
 _NEVER_OPENED = frozenset({".bloop", ".bsp", ".metals", "bin", "node_modules", "obj", "target"})
 _CONTENT_MODIFIED = -32801
 _SECONDS_BEFORE_RETRIES = (0.05, 0.1)
+_SECONDS_TO_SHUT_DOWN = 2
 _CAPABILITIES = {
     "general": {"positionEncodings": ["utf-16"]},
     "workspace": {"configuration": True, "workspaceFolders": True},
@@ -123,7 +125,10 @@ class LanguageServer(Client):
         )
         return Answer(locations=tuple(found))
 
-    def say_goodbye(self) -> None:
+    async def say_goodbye(self) -> None:
+        # Its answers are in, so a server that fails at this point spoils nothing.
+        with suppress(InfrastructureError):
+            await self.connection.request("shutdown", None, _SECONDS_TO_SHUT_DOWN, cancel=False)
         self.connection.notify("exit")
 
     async def _locations(self, method: str, params: Json) -> list[Location]:

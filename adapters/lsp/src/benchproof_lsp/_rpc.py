@@ -26,6 +26,10 @@ def shown(value: Json) -> str:
     return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
 
 
+def _message(method: str, params: Json) -> dict[str, Json]:
+    return {"method": method} | ({} if params is None else {"params": params})
+
+
 class Connection:
     """Messages are framed as in LSP. A fault of the stream fails every later request as well."""
 
@@ -53,15 +57,19 @@ class Connection:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     def notify(self, method: str, params: Json = None) -> None:
-        self._send({"method": method} | ({} if params is None else {"params": params}))
+        self._send(_message(method, params))
 
-    async def request(self, method: str, params: Json, seconds: float) -> Json:
+    async def request(
+        self, method: str, params: Json, seconds: float, *, cancel: bool = True
+    ) -> Json:
+        """`cancel` says whether to tell the server when the time is up."""
         number = next(self._ids)
         self._replies[number] = None
-        self._send({"id": number, "method": method, "params": params})
+        self._send({"id": number, **_message(method, params)})
         try:
             if not await self.until(lambda: self._replies[number] is not None, seconds):
-                self._cancel(number)
+                if cancel:
+                    self._cancel(number)
                 message = f"{method} got no reply in {seconds:g} seconds, and was cancelled."
                 raise InfrastructureError("timeout", message)
             reply = self._replies[number]

@@ -55,7 +55,7 @@ class Session(Adapter):
     async def close(self) -> None:
         try:
             if self._client and self._fatal is None:
-                self._client.say_goodbye()
+                await self._client.say_goodbye()
                 await self._client.connection.ended()
         finally:
             await self._resources.aclose()

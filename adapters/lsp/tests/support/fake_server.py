@@ -125,5 +125,9 @@ while header := sys.stdin.buffer.readline():
             send(
                 id=message["id"], result={"_vs_projectContexts": ["a", "b"], "_vs_defaultIndex": 1}
             )
+        case "shutdown" if behaviour == "dying":
+            os._exit(1)
+        case "shutdown" if behaviour != "deaf":
+            send(id=message["id"], result=None)
         case "exit":
             os._exit(0)
