@@ -4,14 +4,16 @@ import json
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from benchproof import Episode, Journal, Json, Run, UsageError, printable
 from benchproof_html._hook import FamilyPanels
+from benchproof_html._images import Gallery
 from benchproof_html._leaderboard import Entry
 from benchproof_html._page import pack, templates
 from benchproof_html._spelling import rounded
-from benchproof_html._transcript import turns
+from benchproof_html._transcript import parts_of, turns
 
 SIZE_VARIABLE = "BENCHPROOF_HTML_MIB"
 DEFAULT_MEBIBYTES = 8.0
@@ -24,6 +26,7 @@ _LONGEST_MESSAGE = 2000
 class Block(NamedTuple):
     kind: str
     content: str
+    name: str = ""
 
 
 class _Stored(NamedTuple):
@@ -44,6 +47,7 @@ class Episodes:
         self._panels = panels
         self._mebibytes = _size_limit()
         self._bytes_left = self._mebibytes * 2**20
+        self._gallery = Gallery(self._mebibytes)
         self._panels_left = MAX_WITH_PANELS
         self._transcript_blocks = 0
         self._readable = self._embedded = self._without_panels = 0
@@ -117,7 +121,12 @@ class Episodes:
         wanted = sorted(offsets, key=lambda n: (results[n].status == "ok", results[n].repeat))
         floor = self._bytes_left * (1 - 1 / sharers)
         with_panels = self._panels_left // sharers
-        render = templates().get_template("episode.html").render
+        render = partial(
+            templates().get_template("episode.html").render,
+            turns=turns,
+            parts_of=parts_of,
+            picture=partial(self._gallery.picture, run.path),
+        )
         block: list[str] = []
         characters = 0
         for rank, number in enumerate(wanted):
@@ -129,7 +138,9 @@ class Episodes:
             self._without_panels += bare
             self._panels_left -= panels.offers("episode") and not bare
             placed[number] = (self._transcript_blocks, len(block))
-            block.append(render(episode=episode, panels=own, bare=bare, turns=turns))
+            block.append(render(episode=episode, panels=own, bare=bare))
+            for digest, address in self._gallery.take_new():
+                yield Block("image", address, digest)
             characters += len(block[-1])
             if characters >= _BLOCK_CHARACTERS or rank == len(wanted) - 1:
                 packed = _packed(block)
@@ -176,6 +187,8 @@ def _rows(
             }
             if failure:
                 row |= {"failure": failure.kind, "message": failure.message[:_LONGEST_MESSAGE]}
+            if result.retried_after:
+                row["retried_after"] = ", ".join(map(printable, result.retried_after))
             if known := stored[number]:
                 row |= {"seconds": round(known.seconds, 4), "calls": known.calls}
                 row |= {"tokens": known.tokens, "cost": rounded(known.cost)}

@@ -10,6 +10,7 @@ from benchproof_html._spelling import ABSENT, counted, dollars, duration, spell
 _BINS = 10
 _MAX_GROUPS = 40
 _LABELS_NAMED = 4
+_CODE_OF = "code of "
 
 
 def player(run: Run) -> str:
@@ -57,6 +58,13 @@ def tiles(report: Report) -> Iterator[tuple[str, str, str]]:
         yield "Cost", ABSENT, "no model usage was reported"
     else:
         yield "Cost", dollars(report.usage.cost), _tokens(report.usage)
+    for who, usage in _helpers_usage(report).items():
+        yield f"Cost of {who}", dollars(usage.cost), _tokens(usage)
+
+
+def _helpers_usage(report: Report) -> dict[str, Usage]:
+    judges = {"judges": report.judge_usage} if report.judge_usage else {}
+    return {f"role {role}": usage for role, usage in report.role_usage.items()} | judges
 
 
 def _tokens(usage: Usage) -> str:
@@ -76,6 +84,12 @@ def warnings(report: Report) -> Iterator[str]:
     elif errors := report.statuses["infrastructure_error"]:
         fate = "graded by their metrics" if manifest.grade_failures else "counted as 0"
         yield f"{counted(errors, 'infrastructure error')}, {fate}: not the agent's fault."
+    if retried := [result for result in report.episodes if result.retried_after]:
+        kinds = Counter(kind for result in retried for kind in result.retried_after)
+        causes = ", ".join(f"{kind} ({count:,})" for kind, count in kinds.most_common())
+        yield f"Played again: {len(retried):,} of {report.requested:,} episodes, after {causes}."
+    if unearned := report.unearned():
+        yield f"The profile weights {', '.join(unearned)}, which no episode has, so it earns 0."
     if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
         yield "Failed episodes are scored by their metrics here, and not as 0."
     if manifest.replay_of:
@@ -86,6 +100,8 @@ def notes(report: Report) -> Iterator[str]:
     manifest = report.manifest
     if report.excluded:
         yield f"The profile leaves {counted(report.excluded, 'episode')} out of every average."
+    if not report.repeatable:
+        yield "An environment is not repeatable, so 'reproduce' can only score its record again."
     if report.test_split_runs is not None:
         yield f"This test split had been run {counted(report.test_split_runs, 'time')} there."
     if parent := manifest.parent:
@@ -184,7 +200,7 @@ def provenance(run: Run) -> dict[str, dict[str, str]]:
     place = {"scope": report.venue.scope, "isolation": report.venue.isolation or "none"}
     place |= {f"image {name}": value for name, value in report.venue.image.items()}
     spent = {f"time in {name}": duration(seconds) for name, seconds in report.timings.items()}
-    for who, usage in (("agent", report.usage), ("judges", report.judge_usage)):
+    for who, usage in {"agent": report.usage, **_helpers_usage(report)}.items():
         if usage:
             served = f", served by {', '.join(usage.models)}" if usage.models else ""
             spent[who] = f"{_tokens(usage)}, cost {dollars(usage.cost)}{served}"
@@ -194,11 +210,13 @@ def provenance(run: Run) -> dict[str, dict[str, str]]:
         "journal": report.journal_digest or "unfinished",
         "profile": manifest.profile_digest,
     }
+    code = {name: value for name, value in manifest.platform.items() if name.startswith(_CODE_OF)}
+    place |= {name: value for name, value in manifest.platform.items() if name not in code}
     return {
         "Settings": settings(run),
-        "Where it ran": place | manifest.platform,
+        "Where it ran": place,
         "Cost and time": spent,
-        "Hashes": digests,
+        "Hashes": digests | code,
         "Plugins": manifest.plugins,
         "Libraries": manifest.libraries,
     }

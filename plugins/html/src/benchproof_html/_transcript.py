@@ -2,10 +2,9 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchproof import Call, Json, StepTrace
+from benchproof import Call, Exchange, Image, Json, StepTrace
 from benchproof_html._spelling import duration
 
 MAX_CHARACTERS = 20_000
@@ -34,33 +33,62 @@ class Turn(NamedTuple):
     parts: list[Part]
     status: str = ""
     reply: tuple[Part, ...] = ()
+    images: tuple[Image, ...] = ()
+    reply_images: tuple[Image, ...] = ()
 
 
 def turns(step: StepTrace) -> list[Turn]:
     """Adapters log what they like, so a message of no known shape is shown as it is."""
-    waiting = deque(step.calls)
-    told, logged = [], []
+    waiting = _in_order(step)
+    told = [Turn("user", "Images in the brief", "", [], images=step.images)] if step.images else []
+    logged = []
     for message in step.messages:
         role = message.get("role") if isinstance(message, dict) else None
-        if role == "tool" and waiting and message.get("name") == waiting[0].name:
-            told.append(_call(waiting.popleft()))
+        if role == "tool":
+            while waiting and isinstance(waiting[0], Exchange):
+                _tell(waiting.popleft(), told)
+        if role in ("tool", "user") and waiting and _is_about(message, waiting[0]):
+            _tell(waiting.popleft(), told)
         elif isinstance(role, str) and role in _SPEAKERS:
             told.append(_speech(role, message))
         else:
-            logged.append(Turn("log", "Log", "", list(_parts(message))))
-    told += [*map(_call, waiting), *logged]
+            logged.append(Turn("log", "Log", "", parts_of(message)))
+    for event in waiting:
+        _tell(event, told)
+    told += logged
     if len(told) > MAX_TURNS:
         notice = f"{len(told) - MAX_TURNS:,} more turns are in the journal."
         told[MAX_TURNS:] = [Turn("log", "Cut", notice, [])]
     if step.answer is not None:
-        told.append(Turn("answer", "Final answer", "", list(_parts(step.answer))))
+        told.append(Turn("answer", "Final answer", "", parts_of(step.answer)))
     return told
 
 
-def _call(call: Call) -> Turn:
-    arguments, reply = list(_parts(call.arguments)), tuple(_parts(call.reply.data))
-    remark = f"at {duration(call.seconds)}"
-    return Turn("call", call.name, remark, arguments, call.reply.status, reply)
+def _in_order(step: StepTrace) -> deque[Call | Exchange]:
+    placed: list[tuple[int, Call | Exchange]] = [(e.after_calls, e) for e in step.exchanges]
+    placed += enumerate(step.calls)
+    # The sort is stable, so an exchange stays before the call that has its number.
+    return deque(event for _, event in sorted(placed, key=lambda pair: pair[0]))
+
+
+def _is_about(message: dict[str, Json], event: Call | Exchange) -> bool:
+    if isinstance(event, Call):
+        return bool(message["role"] == "tool" and message.get("name") == event.name)
+    return event.heard is not None and message.get("text", message.get("content")) == event.heard
+
+
+def _tell(event: Call | Exchange, told: list[Turn]) -> None:
+    remark = f"at {duration(event.seconds)}"
+    if isinstance(event, Call):
+        reply, call = event.reply, Turn("call", event.name, remark, parts_of(event.arguments))
+        shown = tuple(parts_of(reply.data))
+        told.append(call._replace(status=reply.status, reply=shown, reply_images=reply.images))
+        return
+    said = _part("", event.said)
+    if not (told and told[-1].kind == "assistant" and said in told[-1].parts):
+        told.append(Turn("said", "Agent", "", [said]))
+    title = "The environment ended the conversation" if event.heard is None else "Environment"
+    told.append(Turn("heard", title, remark, parts_of(event.heard)))
 
 
 def _speech(role: str, message: dict[str, Json]) -> Turn:
@@ -70,16 +98,15 @@ def _speech(role: str, message: dict[str, Json]) -> Turn:
     if isinstance(seconds := message.get("seconds"), float):
         remarks.append(duration(seconds))
     if not parts and not remarks:
-        parts = list(_parts(message))
+        parts = parts_of(message)
     return Turn(role, _SPEAKERS[role], " \N{MIDDLE DOT} ".join(remarks), parts)
 
 
-def _parts(value: Json) -> Iterator[Part]:
+def parts_of(value: Json) -> list[Part]:
     """Take a small object apart, so that code and prose inside it keep their lines."""
     if isinstance(value, dict) and len(value) <= _MAX_FIELDS:
-        yield from (_part(name[:80], member) for name, member in value.items())
-    elif value is not None:
-        yield _part("", value)
+        return [_part(name[:80], member) for name, member in value.items()]
+    return [] if value is None else [_part("", value)]
 
 
 def _part(name: str, value: Json) -> Part:

@@ -38,6 +38,7 @@ function columnsFor(rows, { runs, shown }) {
     plain("group", rows.some((row) => row.group !== row.task)),
     plain("repeat", rows.some((row) => row.repeat > 0)),
     plain("failure", any("failure")),
+    ...(any("retried_after") ? [plain("retried_after", true)] : []),
     ...keysOf("metrics").map((name) => (
       { name, visible: shown.includes(name), value: (row) => own(row.metrics, name) })),
     ...keysOf("labels").map((name) => ({ name, visible: false, value: (row) => own(row.labels, name) })),
@@ -179,8 +180,12 @@ class EpisodeViewer {
       .map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, spell(value))));
     const score = element("p", { className: "result" }, element("strong", {}, row.score.toFixed(3)), resultBadge(row));
     const facts = element("div", { className: "panel" }, score, element("dl", { className: "metrics" }, ...pairs));
-    if (!row.failure) return [facts];
-    return [element("p", { className: "notice" }, element("strong", {}, `${row.failure}: `), row.message), facts];
+    const notice = (...words) => element("p", { className: "notice" }, ...words);
+    return [
+      row.failure && notice(element("strong", {}, `${row.failure}: `), row.message),
+      row.retried_after && notice(`Played again, after ${row.retried_after}. This is the last attempt.`),
+      facts,
+    ].filter(Boolean);
   }
 
   async transcript(row) {
@@ -190,7 +195,11 @@ class EpisodeViewer {
     }
     const [block, index] = row.transcript;
     // Markup that the page's own templates wrote, and so escaped.
-    return element("div", { innerHTML: JSON.parse(await unpack(this.blocks[block]))[index] });
+    const transcript = element("div", { innerHTML: JSON.parse(await unpack(this.blocks[block]))[index] });
+    for (const image of transcript.querySelectorAll("img[data-image]")) {
+      image.src = byId(`image-${image.dataset.image}`).textContent;
+    }
+    return transcript;
   }
 }
 
