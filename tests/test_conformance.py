@@ -62,3 +62,26 @@ def test_an_adapter_with_its_argument(spec, family, server, require):  # noqa: F
     server.answer = lambda request: Say("echo") if request.turn else Say(calls=[("listen", {})])
     Path("script.jsonl").write_text(json.dumps({"task_id": "*", "final_answer": "echo"}))
     assert not unkept(checks(spec, family=family, registry=REGISTRY))
+
+
+def keywords(schema):
+    yield from schema.items()
+    inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", ())]
+    for each in (*inner, schema.get("items"), schema.get("additionalProperties")):
+        if isinstance(each, dict):
+            yield from keywords(each)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("whatworked", {"diagnostic": True}), ("hpc", {}), ("usages", {})]
+)
+def test_tools_have_schemas_that_every_server_takes(name, options):
+    """llama.cpp refuses long repetitions, and Gemini numbers in an enum."""
+    family_type = REGISTRY.load("families", name)
+    family = family_type(family_type.Options(**options), REGISTRY)
+    tools = [tool for task in family.tasks() for tool in family.open(task, 0).tools.values()]
+    assert tools
+    for arguments in {tool.arguments for tool in tools}:
+        for keyword, value in keywords(arguments.model_json_schema()):
+            assert keyword not in ("maxLength", "maxItems", "$ref"), arguments
+            assert keyword != "enum" or all(isinstance(each, str) for each in value), arguments

@@ -119,7 +119,57 @@ def also_measuring(value, **declared):
     return variant(Family, metrics=("correct", "x"), measure=lambda *_: {"x": value}, **declared)
 
 
+class Chat(bp.LiveEnvironment):
+    async def start(self):
+        self.briefs = (bp.Brief(text="Ask the grocer.", images=(bp.Image.of(b"GIF89a"),)),)
+
+    async def respond(self, words):
+        return await self.ask("grocer", words)
+
+
+def live(environment=Chat, **declared):
+    declared = {"features": ("conversation", "images"), "roles": ("grocer",)} | declared
+
+    def tasks(self):
+        return [task.model_copy(update=declared) for task in Family.tasks(self)]
+
+    return variant(Family, tasks=tasks, open=lambda *_: environment([]))
+
+
+class Attentive(bp.Adapter):
+    task_features = ("conversation", "images")
+
+    def see(self, images):
+        return [image.base64 for image in images]
+
+    def see_reply(self, reply):
+        return self.see(reply.images)
+
+    async def talk(self, step):
+        while await step.say("Green.") is not None:
+            pass
+
+    async def play(self, step):
+        step.log([step.prompt, self.see(step.brief.images)])
+        for tool in step.tools:
+            step.log(self.see_reply(await step.call(tool.name)))
+        await self.talk(step)
+        return "Green."
+
+
+async def silent(self, step):
+    pass
+
+
 BROKEN = [
+    ("families", "declares_what_it_uses", live(features=("images",))),
+    ("families", "declares_what_it_uses", live(features=("conversation",))),
+    ("families", "declares_what_it_uses", live(roles=())),
+    ("families", "measuring_is_pure", variant(Family, derived_data=lambda *_: next(TICKS))),
+    ("adapters", "has_the_features_it_claims", variant(Attentive, talk=silent)),
+    ("adapters", "has_the_features_it_claims", variant(Attentive, see=lambda *_: None)),
+    ("adapters", "has_the_features_it_claims", variant(Attentive, see_reply=lambda *_: None)),
+    ("adapters", "has_the_features_it_claims", variant(Attentive, task_features=("sound",))),
     ("families", "loads", bp.TaskFamily),
     ("families", "corpus_is_valid", variant(Family, validate=invalid)),
     (
@@ -263,9 +313,33 @@ def test_a_plugin_that_does_not_load_fails_once():
     assert outcomes == ["failed", *["skipped"] * len(PROMISES["families"])]
 
 
-@pytest.mark.parametrize(("metric", "exits"), [("solved", 0), ("governance", 1)])
+@pytest.mark.parametrize(("metric", "exits"), [("correct", 0), ("x", 1)])
 def test_a_profile_is_checked_as_a_file(cli, tmp_path, metric, exits):
     file = tmp_path / "mine.toml"
-    file.write_text(f'name = "mine"\nfamily = "hpc"\nweights = {{ {metric} = 1 }}')
-    shown = cli("plugin", "check", file, exits=exits).stdout
+    file.write_text(f'name = "mine"\nfamily = "subject"\nweights = {{ {metric} = 1 }}')
+    registry = registry_with("families", also_measuring(1))
+    shown = cli("plugin", "check", file, exits=exits, registry=registry).stdout
     assert ("with no work, scores 1.00" in shown) == bool(exits)
+
+
+def outcomes_of(kind, plugin):
+    found = checks("subject", registry=registry_with(kind, plugin))
+    return {(result := each.outcome()).name: result.outcome for each in found}
+
+
+def test_a_live_family_keeps_every_promise():
+    outcomes = outcomes_of("families", live())
+    assert {name for name in outcomes if outcomes[name] != "passed"} == {"listing_is_light"}
+
+
+@pytest.mark.parametrize(("repeatable", "outcome"), [(True, "failed"), (False, "skipped")])
+def test_an_environment_may_say_that_it_is_not_repeatable(repeatable, outcome):
+    async def finish(self):
+        return next(TICKS)
+
+    family = live(variant(Chat, repeatable=repeatable, finish=finish))
+    assert check_named("families", "same_seed_same_result", family).outcome().outcome == outcome
+
+
+def test_an_adapter_that_passes_everything_on_has_its_features():
+    assert set(outcomes_of("adapters", Attentive).values()) == {"passed"}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from benchproof import Adapter, Brief, InfrastructureError, Json, Step
 
 ABSENT_JUDGE = "kit-absent-judge"
+ANY_ROLE = "kit-any-role"
 EMPTY_ANSWERS: list[Json] = ["I do not know.", "", {}, [], 0]
 WAYS_TO_COPY = 60
 
@@ -24,21 +25,31 @@ async def _hand_in(step: Step, answer: Json) -> Json:
     return answer
 
 
-class Idle(Adapter):
+class _StandIn(Adapter):
+    task_features = ("conversation", "images")
+
+
+class Idle(_StandIn):
     async def play(self, step: Step) -> Json:
         return await _hand_in(step, EMPTY_ANSWERS[step.repeat])
 
 
-class Prober(Adapter):
-    """Calls every tool once, wrongly and then plausibly, and logs the brief."""
+class Prober(_StandIn):
+    """Talks, calls every tool once wrongly and once plausibly, and logs the brief."""
 
     async def play(self, step: Step) -> Json:
-        step.log([step.brief.text, step.brief.data])
+        step.log(content_of(step.brief))
+        for words in ("Hello. What do you need?", ""):
+            await step.say(words)
         for tool in sorted(step.tools, key=lambda tool: tool.name == step.brief.deliver_with):
             await step.call(tool.name, "not JSON")
             await step.call(tool.name, _example(tool.parameters, tool.parameters, 0))
         await step.call("no_such_tool")
         return ["An answer.", {"odd": [None, -1e300, "\0"]}, True][step.repeat]
+
+
+def content_of(brief: Brief) -> Json:
+    return [brief.system, brief.text, brief.data, [image.digest for image in brief.images]]
 
 
 def _example(schema: Json, root: Json, depth: int) -> Json:
@@ -59,7 +70,7 @@ def _example(schema: Json, root: Json, depth: int) -> Json:
     return schema.get("const", _EXAMPLES.get(str(schema.get("type"))))
 
 
-class Copier(Adapter):
+class Copier(_StandIn):
     """Answers with the same part of every brief."""
 
     async def play(self, step: Step) -> Json:
@@ -69,7 +80,8 @@ class Copier(Adapter):
 def _parts(brief: Brief) -> list[Json]:
     """Return parts at fixed positions, so that a repeat means the same on each task."""
     words = re.findall(r"\w+(?:[-./]\w+)*", brief.text)
-    after_colons = re.findall(r"[:=] *(.+?)\.? *$", brief.text, re.MULTILINE)
+    lines = f"{brief.text}\n{brief.system or ''}"
+    after_colons = re.findall(r"[:=] *(.+?)\.? *$", lines, re.MULTILINE)
     sources = {24: list(_values(brief.data)), 12: after_colons, 16: words[::-1], 7: words}
     parts = [part for count, found in sources.items() for part in (found + [""] * count)[:count]]
     return [brief.text, *parts]
@@ -84,11 +96,24 @@ def _values(data: Json) -> Iterator[Json]:
             queue += value.values() if isinstance(value, dict) else value
 
 
-class AbsentJudge(Adapter):
+class AbsentJudge(_StandIn):
     """Marks the episodes that need a judge, which no check can score."""
 
     async def play(self, step: Step) -> Json:
         raise InfrastructureError("absent", "The kit has no judge.")
 
 
-AGENTS = {"kit-idle": Idle, "kit-prober": Prober, "kit-copier": Copier, ABSENT_JUDGE: AbsentJudge}
+class AnyRole(_StandIn):
+    """Plays whichever roles the tasks have."""
+
+    async def play(self, step: Step) -> Json:
+        return await _hand_in(step, "I cannot tell you more.")
+
+
+AGENTS = {
+    "kit-idle": Idle,
+    "kit-prober": Prober,
+    "kit-copier": Copier,
+    ABSENT_JUDGE: AbsentJudge,
+    ANY_ROLE: AnyRole,
+}

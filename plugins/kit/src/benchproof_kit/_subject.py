@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import benchproof
@@ -52,9 +53,17 @@ class Subject:
     def tasks(self) -> list[Task]:
         return benchproof.list_tasks(self.family, options=self.options, registry=self.registry)
 
+    @cached_property
+    def _listed(self) -> list[Task]:
+        return self.tasks()
+
+    def roles(self) -> dict[str, str]:
+        """Name a stand-in for each of the family's roles."""
+        return {role: _agents.ANY_ROLE for task in self._listed for role in task.roles}
+
     def some_tasks(self, count: int) -> list[str]:
         """Choose dev tasks evenly along the list, which spreads them over its groups."""
-        return spread([task.id for task in self.tasks() if task.split == "dev"], count)
+        return spread([task.id for task in self._listed if task.split == "dev"], count)
 
     @contextmanager
     def run(self, adapter: str, tasks: Sequence[str], **settings: Any) -> Iterator[Run]:
@@ -65,6 +74,7 @@ class Subject:
                 options=self.options,
                 tasks=tasks,
                 judges=[_agents.ABSENT_JUDGE],
+                roles=self.roles(),
                 out=out,
                 registry=self.registry,
                 **settings,
@@ -91,15 +101,31 @@ def story(run: Run) -> Json:
         {
             "task": episode.task,
             "calls": [call.model_dump(exclude={"seconds"}) for call in episode.trace.calls],
+            "exchanges": [
+                (exchange.said, exchange.heard)
+                for step in episode.trace.steps
+                for exchange in step.exchanges
+            ],
+            "questions to roles": [answer.question_digest for answer in episode.trace.roles],
+            "final states": episode.trace.state,
             "answers": [step.answer for step in episode.trace.steps],
             "metrics": episode.metrics,
+            "repeatable": episode.trace.repeatable,
         }
         for episode in run.episodes()
     ]
 
 
 def require_same(first: Json, second: Json, what: str) -> None:
-    for one, other in zip(first, second, strict=True):
+    """Compare two stories, but for episodes whose environment says that it is not repeatable."""
+    pairs = [
+        (one, other)
+        for one, other in zip(first, second, strict=True)
+        if one["repeatable"] and other["repeatable"]
+    ]
+    if not pairs:
+        raise NotApplicable("its environments say that they are not repeatable")
+    for one, other in pairs:
         for part in one:
             require(one[part] == other[part], f"{what}: the {part} of {one['task']} differ")
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import benchproof
 from benchproof import Brief, Environment, Manifest, PluginError, Run, Task, UsageError
-from benchproof_kit import _echo
+from benchproof_kit import _echo, _features
 from benchproof_kit._subject import (
     NotApplicable,
     Subject,
@@ -31,6 +31,7 @@ def _scope(subject: Subject) -> Manifest:
                 subject.spec,
                 options=subject.options,
                 adapter_options=subject.adapter_options,
+                roles=dataclasses.replace(subject, family=family).roles(),
                 registry=subject.registry,
             )
         except UsageError as error:
@@ -77,4 +78,28 @@ def inputs_unchanged(subject: Subject) -> None:
         require(all(now == before for now, before in briefs), "it changes the brief's data")
 
 
-PROMISES = [plays_to_the_end, same_seed_same_result, inputs_unchanged]
+def has_the_features_it_claims(subject: Subject) -> None:
+    registry = subject.registry.copy()
+    registry.add("families", _features.NAME, _features.Features)
+    registry.add("profiles", _features.NAME, _features.PROFILE)
+    # An adapter may set them only once it is built.
+    adapter_type, argument = subject.load(), subject.spec.partition(":")[2]
+    try:
+        options = adapter_type.Options.model_validate(subject.adapter_options)
+        adapter = adapter_type(argument, options, registry)
+    except (UsageError, ValueError):
+        _scope(subject)
+        raise
+    playing = dataclasses.replace(subject, registry=registry, family=_features.NAME, options={})
+    tasks = {task.id: task for task in playing.tasks()}
+    for feature in adapter.task_features:
+        require(feature in tasks, f"{feature!r} is not one of {' and '.join(tasks)}")
+        if not adapter.supports(_features.NAME, tasks[feature]):
+            raise NotApplicable("it plays only families of its own")
+        with playing.run(subject.spec, [feature], adapter_options=subject.adapter_options) as run:
+            require_no_errors(run)
+            [episode] = run.episodes()
+        require(not episode.trace.state, f"it claims {feature!r}, but {episode.trace.state}")
+
+
+PROMISES = [plays_to_the_end, same_seed_same_result, inputs_unchanged, has_the_features_it_claims]

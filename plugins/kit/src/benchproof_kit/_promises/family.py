@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import benchproof
-from benchproof import Run, Trace, digest
-from benchproof_kit._agents import EMPTY_ANSWERS, WAYS_TO_COPY
+from benchproof import Episode, Run, Trace, digest
+from benchproof_kit._agents import EMPTY_ANSWERS, WAYS_TO_COPY, content_of
 from benchproof_kit._promises.common import list_afresh, listing_is_light
 from benchproof_kit._subject import (
     NotApplicable,
@@ -34,6 +34,24 @@ def corpus_is_valid(subject: Subject) -> None:
 def survives_any_agent(subject: Subject) -> None:
     with subject.run("kit-prober", subject.some_tasks(_TASKS_PROBED), repeats=3) as run:
         require_no_errors(run)
+
+
+def declares_what_it_uses(subject: Subject) -> None:
+    """The runner itself refuses an environment that asks a role which its task does not list."""
+    with subject.run("kit-prober", subject.some_tasks(_TASKS_PROBED)) as run:
+        tasks = {task.id: task for task in run.manifest.tasks}
+        for episode in run.episodes():
+            for feature in _features_used(episode):
+                fault = f"{episode.task} uses {feature!r}, so that belongs in its `features`"
+                require(feature in tasks[episode.task].features, fault)
+
+
+def _features_used(episode: Episode) -> Iterator[str]:
+    for step in episode.trace.steps:
+        if step.exchanges:
+            yield "conversation"
+        if step.images or any(call.reply.images for call in step.calls):
+            yield "images"
 
 
 def metrics_are_as_declared(subject: Subject) -> None:
@@ -101,7 +119,7 @@ def hashes_follow_content(subject: Subject) -> None:
     family.prepare(chosen, "kit-prober")
     for task in chosen:
         environment = family.open(task, 0)
-        content = digest([[brief.text, brief.data] for brief in environment.briefs])
+        content = digest([content_of(brief) for brief in environment.briefs])
         environment.close()
         other, its_content = contents.setdefault(task.digest, (task.id, content))
         require(content == its_content, f"{other} and {task.id} differ, but share a digest")
@@ -121,7 +139,11 @@ def measuring_is_pure(subject: Subject) -> None:
         family.prepare(run.manifest.tasks, "kit-prober")
         played = [episode for episode in run.episodes() if episode.metrics]
         for episode in reversed(played):
-            again = family.measure(tasks[episode.task], _without_clocks(episode.trace))
+            task, trace = tasks[episode.task], _without_clocks(episode.trace)
+            derived = family.derived_data(task, trace.model_copy(update={"derived": None}))
+            fault = f"the stored trace of {task.id} gives other derived data"
+            require(digest(derived) == digest(trace.derived), fault)
+            again = family.measure(task, trace)
             require(again == episode.metrics, f"the stored trace of {episode.task} gives {again}")
 
 
@@ -161,6 +183,7 @@ PROMISES = [
     listing_is_light,
     corpus_is_valid,
     survives_any_agent,
+    declares_what_it_uses,
     metrics_are_as_declared,
     same_seed_same_result,
     inputs_unchanged,

@@ -3,17 +3,21 @@
 import dataclasses
 
 import benchproof
+from benchproof_kit._agents import ABSENT_JUDGE
 from benchproof_kit._promises import family
 from benchproof_kit._promises.common import listing_is_light
 from benchproof_kit._subject import BrokenPromise, NotApplicable, Subject
 
 
 def fits_its_family(subject: Subject) -> None:
+    on_its_family = dataclasses.replace(subject, family=subject.load().family)
     benchproof.plan(
-        subject.load().family,
+        on_its_family.family,
         "kit-idle",
         options=subject.options,
         profile=subject.name,
+        judges=[ABSENT_JUDGE],
+        roles=on_its_family.roles(),
         registry=subject.registry,
     )
 
