@@ -77,6 +77,12 @@ def test_a_key_that_would_be_stored_is_refused(registry, given):
     assert KEY not in str(refusal.value)
 
 
+@pytest.mark.parametrize("words", ["--token-counter tiktoken", "--token-limit 10000000"])
+def test_a_setting_that_mentions_tokens_is_no_key(registry, words):
+    run = bp.run("toy", f"says:agent {words}", registry=registry)
+    assert run.manifest.adapter.spec.endswith(words)
+
+
 @pytest.mark.parametrize(
     "arguments", [json.dumps('{"value": 0}'), '{"value": 0, "value": 0}', '""']
 )

@@ -78,7 +78,11 @@ def _is_a_key(name: str, value: str) -> bool:
     refers = re.match(r"[$<{\[/~.]|[A-Z]+(_[A-Z0-9]+)+$", value) or " " in value
     if refers or len(value) < _SHORTEST_SECRET or _ABOUT_A_SECRET.search(name):
         return False
-    return bool(_TELLING_NAME.search(name) or (_SUSPECT_NAME.search(name) and _looks_random(value)))
+    if _SUSPECT_NAME.search(name) and _looks_random(value):
+        return True
+    # A plain word or number is a key after `--token`, and none after `--token-counter`.
+    is_plain = value.isalpha() or value.isdigit()
+    return any(not is_plain or it.end() == len(name) for it in _TELLING_NAME.finditer(name))
 
 
 def redact(value: Any, known: Mapping[str, str]) -> Any:

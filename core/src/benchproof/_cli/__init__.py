@@ -8,12 +8,9 @@ from typing import Any
 
 import click
 
-from benchproof._base.debugging import show_traceback
 from benchproof._base.errors import BenchproofError, Stopped
-from benchproof._base.secrets import without_secrets
-from benchproof._base.text import printable
+from benchproof._base.stderr import show_traceback, tell
 from benchproof._cli import evidence, inspecting, installation, running
-from benchproof._cli.stderr import tell
 from benchproof._plugins.registry import Registry, targets
 
 _SIGNALLED = 128
@@ -22,7 +19,8 @@ _SIGINT = 2
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        tell(f"Warning: {printable(without_secrets(record.getMessage()))}")
+        # On one line, so that a plugin's words cannot pass for a message of ours.
+        tell(f"Warning: {record.getMessage()}".replace("\n", "\\n"))
         if record.exc_info and record.exc_info[1]:
             show_traceback(record.exc_info[1])
 
@@ -92,8 +90,7 @@ class _Main(click.Group):
                 raise
             stopped = isinstance(error, KeyboardInterrupt)
             lines = ["Stopped." if stopped else f"Error: {error}", *getattr(error, "__notes__", ())]
-            for line in without_secrets("\n".join(lines)).split("\n"):
-                tell(printable(line))
+            tell(*lines)
             number = error.number if isinstance(error, Stopped) else _SIGINT
             sys.exit(error.exit_code if isinstance(error, BenchproofError) else _SIGNALLED + number)
 

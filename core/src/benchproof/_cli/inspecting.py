@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 import benchproof
-from benchproof._base.debugging import show_traceback
 from benchproof._base.errors import PluginError, UsageError
+from benchproof._base.stderr import show_traceback
 from benchproof._base.text import Table, printable, write_table
 from benchproof._cli import flags
 from benchproof._cli.family_flags import FamilyCommand

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchproof import Episode, hookimpl
-from benchproof._cli.stderr import tell
+from benchproof._base.stderr import tell
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -122,7 +122,8 @@ def _build_player(registry: Registry, source: PlayerSource) -> tuple[Adapter, Pl
 def refuse_keys(players: Iterable[Player], family_options: Mapping[str, Json]) -> None:
     """Refuse a new run that would store a key. One that is stored already may go on."""
     for player in players:
-        if holds_a_key(player.model_dump(mode="json")):
+        # The pins are hashes, which look like keys where a file's name has such a word.
+        if holds_a_key([player.spec, player.options]):
             raise UsageError(
                 f"The adapter {player.spec.partition(':')[0]!r} was given a key, and its argument "
                 "and options are stored. Let it read the key from the environment."

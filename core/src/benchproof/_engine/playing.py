@@ -4,10 +4,10 @@ import asyncio
 import inspect
 
 from benchproof._base.containment import cancellations, contained, in_thread
-from benchproof._base.debugging import show_traceback
 from benchproof._base.errors import AgentFailure, BenchproofError, EpisodeError
 from benchproof._base.json import Json, digest, shorten, storable
 from benchproof._base.secrets import without_secrets
+from benchproof._base.stderr import show_traceback
 from benchproof._contracts.adapter import Adapter
 from benchproof._contracts.environment import Environment
 from benchproof._contracts.recording import Recording, as_text
