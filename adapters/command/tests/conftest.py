@@ -41,10 +41,10 @@ def quiz_registry():
 def quiz(quiz_registry):
     """Run the quiz, by default one task of it, into `run`."""
 
-    def run(spec, *, family=None, options=None, **settings):
+    def run(spec, *, name="quiz", family=None, options=None, **settings):
         family = {"size": 1} | (family or {})
         settings = {"out": "run", "registry": quiz_registry} | settings
-        return bp.run("quiz", spec, options=family, adapter_options=options, **settings)
+        return bp.run(name, spec, options=family, adapter_options=options, **settings)
 
     return run
 

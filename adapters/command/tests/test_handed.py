@@ -75,7 +75,27 @@ def test_a_command_can_judge(agent, quiz):
     ],
 )
 def test_faults_end_their_episode(agent, quiz, code, limits, failure):
-    assert failures(quiz(agent(code, "{mcp_config}", "{mcp_url}"), limits=limits)) == [failure]
+    spec = agent(code, "{mcp_config}", "{mcp_url}")
+    assert failures(quiz(spec, family={"tool": ""}, limits=limits)) == [failure]
+
+
+@pytest.mark.parametrize(
+    ("code", "seconds", "kind", "message"),
+    [
+        ("print('wordq0')", None, "not_connected", "finished without connecting"),
+        ("time.sleep(600)", 0.2, "not_connected", "agent:claude-code"),
+        ("sys.exit('No such flag')", None, "agent_crashed", "No such flag"),
+    ],
+)
+def test_an_agent_that_never_connects_is_not_scored(agent, quiz, code, seconds, kind, message):
+    run = quiz(agent(code, "{mcp_config}"), limits=bp.Limits(seconds=seconds))
+    assert failures(run) == [("infrastructure_error", kind)]
+    assert message in run.report.episodes[0].failure.message
+
+
+def test_the_time_before_connecting_counts_against_the_agent(coding_agent, quiz):
+    [episode] = quiz(coding_agent("{mcp_config}", "late")).episodes()
+    assert int(episode.trace.answer) <= 1798
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from quiz_family import failures, stored_text
 
 import benchproof as bp
-from benchproof_command import _child, _lines
+from benchproof_command import _child, _transcript
 
 ROOT = Path(__file__).resolve().parents[3]
 EXAMPLE = ROOT / "examples" / "agent.py"
@@ -95,7 +95,7 @@ def test_reported_costs_count_towards_the_cap(agent, quiz):
 
 
 def test_floods_are_cut_short(agent, quiz, monkeypatch):
-    monkeypatch.setattr(_lines, "_MAX_LOGGED_BYTES", 10_000)
+    monkeypatch.setattr(_transcript, "_MAX_LOGGED_BYTES", 10_000)
     spec = agent("""
         read()
         sys.stderr.write("noise " * 5_000_000 + "last")

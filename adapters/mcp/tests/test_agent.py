@@ -1,5 +1,6 @@
 """`mcp:`, with agents on the SDK's server."""
 
+import json
 import shlex
 import socket
 import sys
@@ -14,6 +15,7 @@ from quiz_family import failures, stored_text
 
 import benchproof as bp
 from benchproof_mcp import _step_server
+from benchproof_sandbox import why_unavailable
 
 EXAMPLE = Path(__file__).resolve().parents[3] / "examples" / "mcp_agent.py"
 BY_COMMAND = shlex.join([sys.executable, mcp_test_agent.__file__])
@@ -46,9 +48,9 @@ def url():
         thread.join()
 
 
-def quiz(server, *, family=None, limits=None, **options):
+def quiz(server, *, name="quiz", family=None, limits=None, **options):
     return bp.run(
-        "quiz",
+        name,
         f"mcp:{server}",
         options=family,
         adapter_options=options,
@@ -78,6 +80,44 @@ def test_both_ways_to_the_tools_give_a_final_answer(url, options):
     assert quiz(url, **options).report.score.mean == 1
 
 
+@pytest.mark.parametrize("tool", ["talk", "talk_at_url"])
+def test_both_ways_to_the_tools_hold_a_conversation(url, tool):
+    [episode] = quiz(url, name="talk", tool=tool).episodes()
+    assert [each.heard for each in episode.trace.steps[0].exchanges] == ["wordq0", None]
+    assert episode.score == 1
+
+
+def test_images_are_refused_before_the_run(url):
+    with pytest.raises(bp.UsageError, match="does not support images"):
+        quiz(url, name="see")
+    assert not Path("run").exists()
+
+
+def test_a_command_can_be_confined(require, monkeypatch):
+    require(why_unavailable() is None, why_unavailable())
+    monkeypatch.setenv("MY_SETTING", "on")
+    shared, private = Path("shared").absolute(), Path("private").absolute()
+    shared.touch()
+    private.touch()
+    family = {"size": 1, "text": f"{shared} {private}"}
+    run = quiz(BY_COMMAND, family=family, tool="peek", sandbox=True, readable=[shared])
+    assert json.loads(next(run.episodes()).trace.answer) == [True, False, False]
+    assert "in a sandbox with no network" in run.manifest.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("server", "message"), [("true", "need sandbox=true"), ("http://127.0.0.1/", "for mcp:CMD")]
+)
+def test_options_of_the_sandbox_are_refused_where_they_do_nothing(server, message):
+    with pytest.raises(bp.UsageError, match=message):
+        quiz(server, network=True)
+
+
+def test_the_stored_options_are_those_of_the_first_release():
+    stored = bp.plan("whatworked", "mcp:true").adapter.options
+    assert stored == {"tool": None, "prompt_argument": "prompt", "token_variable": None}
+
+
 def test_each_step_has_a_process_of_its_own():
     [episode] = quiz(BY_COMMAND, family={"size": 1, "steps": 2}, tool="count").episodes()
     first, second = (int(step.answer) for step in episode.trace.steps)
@@ -100,6 +140,7 @@ def test_a_delivery_stands_though_the_agent_never_returns(url, monkeypatch):
     [
         ("garble", None, ("agent_failure", "protocol_error")),
         ("fail", None, ("infrastructure_error", "agent_crashed")),
+        ("ignore", None, ("infrastructure_error", "not_connected")),
         ("hang", bp.Limits(seconds=0.1), ("agent_failure", "time_limit")),
         ("play", bp.Limits(calls=1), ("agent_failure", "call_limit")),
         ("connect", bp.Limits(calls=0), ("agent_failure", "call_limit")),

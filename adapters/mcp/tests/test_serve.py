@@ -73,8 +73,8 @@ class RawClient:
 def serve():
     started = []
 
-    def start(*flags):
-        command = [sys.executable, quiz_family.__file__, "serve", "quiz", "--out", "run", *flags]
+    def start(*flags, family="quiz"):
+        command = [sys.executable, quiz_family.__file__, "serve", family, "--out", "run", *flags]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         started.append(subprocess.Popen(command, text=True, **pipes))
         return RawClient(started[-1])
@@ -211,6 +211,26 @@ def test_a_client_that_lists_once_reaches_every_tool(serve, tool):
     while not (episode := client.call("next_episode")["data"])["done"]:
         reply = client.call("call_tool", name=episode["tools"][0]["name"])
         client.call("end_episode", answer=reply["data"])
+    assert bp.load("run").report.score.mean == 1
+
+
+def test_a_client_talks_with_the_player_of_a_role(serve):
+    Path("teller.jsonl").write_text('{"task_id": "*", "final_answer": "wordq0"}')
+    client = serve("--asks", "--role", "teller=script:teller.jsonl", family="talk")
+    assert client.request("tools/list")["tools"][-1]["name"] == "send_message"
+    assert client.call("next_episode")["data"]["prompt"].startswith("Be brief.")
+    heard = client.call("send_message", text="Which word?")["data"]
+    assert client.call("send_message", text=heard)["episode_over"]
+    assert client.leave()[0] == 0
+    [episode] = bp.load("run").episodes()
+    assert (episode.score, len(episode.trace.roles)) == (1, 1)
+
+
+def test_a_client_sees_the_images_of_briefs_and_replies(serve):
+    client = serve("--size", "1", family="see")
+    results = [client.request("tools/call", name=name) for name in ("next_episode", "look")]
+    images = [part for result in results for part in result["content"] if part["type"] == "image"]
+    client.call("end_episode", answer=" ".join(f"{it['mimeType']} {it['data']}" for it in images))
     assert bp.load("run").report.score.mean == 1
 
 

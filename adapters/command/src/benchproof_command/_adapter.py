@@ -1,17 +1,16 @@
 """`command:CMD`: a new process for each step."""
 
 import os
-import tempfile
-from collections.abc import Iterable, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 from benchproof import Adapter, Json, Provenance, Registry, Step, Task, UsageError
-from benchproof_command._child import Child, running
+from benchproof_command._child import Child, running, scratch_folder
 from benchproof_command._confinement import Confinement
 from benchproof_command._handed import MCP_PLACEHOLDERS, Handover, step_server_type
-from benchproof_command._lines import converse
+from benchproof_command._lines import play_in_lines
 from benchproof_command._options import CommandOptions
 from benchproof_command._program import Program
 from benchproof_sandbox import spawn
@@ -34,7 +33,11 @@ class CommandAdapter(Adapter):
         self.knows_cost = options.reports_cost
         if options.reports_cost and self._program.placeholders:
             raise UsageError("Only an agent that speaks JSON Lines can report its cost.")
+        if options.features and self._program.placeholders:
+            raise UsageError("features is for an agent that speaks JSON Lines.")
+        self.task_features = options.features - {"system"}
         if self._program.placeholders & MCP_PLACEHOLDERS:
+            self.task_features = ("conversation", "images")
             # A missing package must stop the run before anything is stored.
             step_server_type()
 
@@ -48,25 +51,35 @@ class CommandAdapter(Adapter):
 
     async def play(self, step: Step) -> Json:
         async with AsyncExitStack() as stack:
-            folder = tempfile.TemporaryDirectory(prefix="benchproof-", ignore_cleanup_errors=True)
-            scratch = Path(stack.enter_context(folder))
+            scratch = stack.enter_context(scratch_folder())
+            cwd = self.options.cwd or step.brief.workspace
             if not self._program.placeholders:
-                return await converse(await self._start(stack, {}, scratch, step), step)
+                child = await stack.enter_async_context(self._running({}, cwd, scratch, step))
+                return await play_in_lines(child, step, self.options.features)
             handover = Handover(step, self._program.placeholders)
             await handover.serve(stack, scratch)
-            return await handover.play(await self._start(stack, handover.values, scratch, step))
+            started = self._running(handover.values, cwd, scratch, step)
+            return await handover.play(await stack.enter_async_context(started))
 
-    async def _start(
-        self, stack: AsyncExitStack, values: dict[str, str], scratch: Path, step: Step
-    ) -> Child:
-        empty, workspace = scratch / "work", step.brief.workspace
+    @asynccontextmanager
+    async def as_a_server(self, step: Step) -> AsyncIterator[Child]:
+        """Run the command as it is written, in an empty folder, for `mcp:CMD` to talk to."""
+        unfilled = {each: each for each in self._program.placeholders}
+        with scratch_folder() as scratch:
+            async with self._running(unfilled, None, scratch, step) as child:
+                yield child
+
+    def _running(
+        self, values: dict[str, str], cwd: Path | None, scratch: Path, step: Step
+    ) -> AbstractAsyncContextManager[Child]:
+        empty = scratch / "work"
         empty.mkdir()
         confinement = self._confinement
         spawning = spawn(
             self._program.argv(values),
-            cwd=self.options.cwd or workspace or empty,
+            cwd=cwd or empty,
             environment=_UNBUFFERED
             | (confinement.environment if confinement else dict(os.environ)),
             sandbox=confinement.sandbox(scratch, step) if confinement else None,
         )
-        return await stack.enter_async_context(running(spawning, step))
+        return running(spawning, step)

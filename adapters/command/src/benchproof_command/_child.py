@@ -2,16 +2,20 @@
 
 import asyncio
 import re
+import tempfile
 from asyncio.subprocess import Process
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
 
 from benchproof import AgentFailure, InfrastructureError, Step
+from benchproof_command._excerpts import without_cut_secrets
 
 MAX_MEBIBYTES = 16
 """Of one line, which is what `spawn` allows, and of an answer."""
 
 _SECONDS_TO_WIND_UP = 5.0
+_SECONDS_FOR_LAST_WORDS = 1
 _MAX_UNREAD_BYTES = 64 << 20
 _STDERR_BYTES = 3000
 _CHUNK = 1 << 16
@@ -23,21 +27,28 @@ class Child:
     def __init__(self, process: Process, step: Step) -> None:
         assert process.stdin and process.stdout and process.stderr  # noqa: PT018
         self.stdout = process.stdout
-        self._stdin = process.stdin
+        self.stdin = process.stdin
         self._process = process
         self._step = step
         self._last_bytes = b" "
         self.draining = asyncio.create_task(self._drain(process.stderr))
 
     def write(self, text: str) -> None:
-        if self._stdin.is_closing():
+        if self.stdin.is_closing():
             return
-        if self._stdin.transport.get_write_buffer_size() > _MAX_UNREAD_BYTES:
+        if self.stdin.transport.get_write_buffer_size() > _MAX_UNREAD_BYTES:
             raise AgentFailure("protocol_error", "The agent does not read its replies.")
-        self._stdin.write(text.encode(errors="replace"))
+        self.stdin.write(text.encode(errors="replace"))
+
+    async def read_line(self) -> bytes:
+        try:
+            return await self.stdout.readline()
+        except ValueError:
+            message = f"The agent wrote a line longer than {MAX_MEBIBYTES} MiB."
+            raise AgentFailure("protocol_error", message) from None
 
     def close_stdin(self) -> None:
-        self._stdin.close()
+        self.stdin.close()
 
     async def wind_up(self, last_words: Awaitable[object]) -> None:
         """Give a program whose result is settled a moment of our time to finish."""
@@ -54,14 +65,26 @@ class Child:
             said = f" The end of its stderr:\n{self.stderr}" if self.stderr else ""
             raise InfrastructureError("agent_crashed", f"The agent exited with code {code}.{said}")
 
+    async def last_words(self) -> str:
+        """Give the end of the stderr of a program that seems to have exited."""
+        await asyncio.wait([self.draining], timeout=_SECONDS_FOR_LAST_WORDS)
+        return self.stderr
+
     @property
     def stderr(self) -> str:
-        """The end of what it wrote there, in whole words: half a key would escape redaction."""
-        return re.sub(rb"\A\S*", b"", self._last_bytes).decode(errors="replace").strip()
+        """The end of what it wrote there, from the start of a word."""
+        words = re.sub(rb"\A\S*", b"", self._last_bytes)
+        return without_cut_secrets(words.decode(errors="replace").strip())
 
     async def _drain(self, stderr: asyncio.StreamReader) -> None:
         while chunk := await stderr.read(_CHUNK):
             self._last_bytes = (self._last_bytes + chunk)[-_STDERR_BYTES:]
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="benchproof-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 @asynccontextmanager

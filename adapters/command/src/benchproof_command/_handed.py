@@ -8,12 +8,18 @@ from typing import TYPE_CHECKING
 
 from benchproof import AgentFailure, InfrastructureError, Json, Registry, Step, UsageError
 from benchproof_command._child import MAX_MEBIBYTES, Child
+from benchproof_command._excerpts import without_cut_secrets
 from benchproof_command._program import MCP_CONFIG, MCP_URL, PROMPT
 
 if TYPE_CHECKING:
     from benchproof_mcp import StepServer
 
 MCP_PLACEHOLDERS = frozenset({MCP_CONFIG, MCP_URL})
+_HOW_TO_CONNECT = (
+    f"Check that its command passes {MCP_CONFIG} or {MCP_URL} as the program expects, and lets it "
+    "use the server 'benchproof' without asking. For Claude Code, Codex or Gemini CLI, use "
+    "agent:claude-code, agent:codex or agent:gemini."
+)
 
 
 def step_server_type() -> "type[StepServer]":
@@ -49,6 +55,7 @@ class Handover:
                 )
             return
         server = self._server = step_server_type()(self._step)
+        self.values[PROMPT] = server.prompt
         if MCP_CONFIG in self._placeholders:
             self.values[MCP_CONFIG] = str(await stack.enter_async_context(server.config(private)))
         if MCP_URL in self._placeholders:
@@ -59,7 +66,9 @@ class Handover:
             child.write(self.values[PROMPT])
         child.close_stdin()
         answer = self._answer(child)
-        return await (self._server.until_over(answer) if self._server else answer)
+        if self._server is None:
+            return await answer
+        return await self._server.until_over(answer, how_to_connect=_HOW_TO_CONNECT)
 
     async def _answer(self, child: Child) -> str | None:
         try:
@@ -72,6 +81,6 @@ class Handover:
             await child.require_success()
         except InfrastructureError:
             # Coding agents print their errors there.
-            self._step.log({"stdout": text})
+            self._step.log({"stdout": without_cut_secrets(text)})
             raise
         return text or None

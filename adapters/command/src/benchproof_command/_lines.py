@@ -2,23 +2,28 @@
 
 import json
 import re
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, ValidationError
 
-from benchproof import AgentFailure, Json, Record, Step, Usage
-from benchproof_command._child import MAX_MEBIBYTES, Child
+from benchproof import AgentFailure, Image, Json, Record, Reply, Step, Usage
+from benchproof_command._child import Child
+from benchproof_command._transcript import Transcript
 
 PROTOCOL = 1
-_MAX_LOGGED_BYTES = 16 << 20
-_MAX_STRAY_LINES = 100
-_MEANT_AS_A_MOVE = re.compile(rb"""\s*\{\s*['"]?type['"]?\s*:\s*['"](call|answer)['"]""")
+_MEANT_AS_A_MOVE = re.compile(rb"""\s*\{\s*['"]?type['"]?\s*:\s*['"](call|answer|say)['"]""")
 
 
 class _Call(Record):
     type: Literal["call"]
     name: str
     arguments: Json = None
+
+
+class _Say(Record):
+    type: Literal["say"]
+    text: str
 
 
 class _Log(Record):
@@ -39,45 +44,73 @@ class _Answer(Record):
     answer: Json = None
 
 
-_Message = _Call | _Log | _Usage | _Answer
+_Message = _Call | _Say | _Log | _Usage | _Answer
 _MESSAGE: TypeAdapter[_Message] = TypeAdapter(Annotated[_Message, Field(discriminator="type")])
 
 
-async def converse(child: Child, step: Step) -> Json:
+async def play_in_lines(child: Child, step: Step, features: Collection[str]) -> Json:
     """Play one step, and return the final answer if there is one."""
-    return await _Conversation(child, step).play()
+    return await _Session(child, step, features).play()
 
 
-class _Conversation:
-    def __init__(self, child: Child, step: Step) -> None:
+class _Session:
+    def __init__(self, child: Child, step: Step, features: Collection[str]) -> None:
         self._child = child
         self._step = step
-        self._logged_bytes = 0
-        self._stray_lines = 0
+        self._features = features
+        self._transcript = Transcript(step)
 
     async def play(self) -> Json:
-        step, brief = self._step, self._step.brief
-        self._send(
-            type="start",
-            protocol=PROTOCOL,
-            prompt=step.prompt,
-            data=brief.data,
-            tools=[tool.model_dump() for tool in step.tools],
-            deliver_with=brief.deliver_with,
-            workspace=brief.workspace and str(brief.workspace),
-            seed=step.seed,
-            seconds_left=step.seconds_left and int(step.seconds_left),
-        )
-        while message := await self._next_move():
-            if isinstance(message, _Call):
-                reply = await step.call(message.name, message.arguments)
-                self._send(type="reply", **json.loads(step.reply_text(reply)))
-            if isinstance(message, _Answer) or step.delivered:
-                await self._child.wind_up(self._read_to_the_end())
-                return message.answer if isinstance(message, _Answer) else None
+        step = self._step
+        self._send(**self._start())
+        while move := await self._next_move():
+            match move:
+                case _Answer(answer=answer):
+                    return await self._finish(answer)
+                case _Call():
+                    reply = await step.call(move.name, move.arguments)
+                    shown = json.loads(step.reply_text(reply))
+                    self._send(type="reply", **shown, **self._images(reply.images))
+                    if step.delivered:
+                        return await self._finish(None)
+                case _Say(text=text):
+                    heard = await step.say(text)
+                    shown = json.loads(step.reply_text(Reply(data=heard)))
+                    del shown["status"]
+                    self._send(type="heard", text=shown.pop("data"), **shown)
+                    if heard is None:
+                        return await self._finish(text)
         self._child.close_stdin()
         await self._child.require_success()
         return None
+
+    def _start(self) -> dict[str, Json]:
+        step, brief = self._step, self._step.brief
+        start = {
+            "type": "start",
+            "protocol": PROTOCOL,
+            "prompt": step.prompt,
+            "data": brief.data,
+            "tools": [tool.model_dump() for tool in step.tools],
+            "deliver_with": brief.deliver_with,
+            "workspace": brief.workspace and str(brief.workspace),
+            "seed": step.seed,
+            "seconds_left": step.seconds_left and int(step.seconds_left),
+        }
+        if "system" in self._features:
+            start |= {"system": brief.system, "prompt": step.user_prompt}
+        if "conversation" in self._features:
+            start["conversation"] = step.converses
+        return start | self._images(brief.images)
+
+    def _images(self, images: Sequence[Image]) -> dict[str, Json]:
+        if "images" not in self._features:
+            return {}
+        return {"images": [{"media_type": it.media_type, "base64": it.base64} for it in images]}
+
+    async def _finish(self, answer: Json) -> Json:
+        await self._child.wind_up(self._read_to_the_end())
+        return answer
 
     def _send(self, **message: Json) -> None:
         self._child.write(json.dumps(message) + "\n")
@@ -87,37 +120,23 @@ class _Conversation:
         while await self._next_move():
             pass
 
-    async def _next_move(self) -> _Call | _Answer | None:
-        while line := await self._read_line():
+    async def _next_move(self) -> _Call | _Say | _Answer | None:
+        while line := await self._child.read_line():
             match _parse(line):
-                case _Call() | _Answer() as move:
+                case _Say() if "conversation" not in self._features:
+                    fault = "The agent wrote 'say', which needs -o features=conversation."
+                    raise AgentFailure("protocol_error", fault)
+                case _Call() | _Say() | _Answer() as move:
                     return move
                 case _Usage() as spent:
                     models = (spent.model,) if spent.model else ()
                     amounts = spent.model_dump(exclude={"type", "model"})
                     self._step.spend(Usage(**amounts, models=models))
                 case _Log(message=message):
-                    self._log(message, len(line))
-                case None if line.strip():
-                    self._stray_lines += 1
-                    if self._stray_lines <= _MAX_STRAY_LINES:
-                        self._log({"stdout": line.decode(errors="replace").rstrip()}, len(line))
+                    self._transcript.add(message, len(line))
+                case None:
+                    self._transcript.add_stray(line)
         return None
-
-    async def _read_line(self) -> bytes:
-        try:
-            return await self._child.stdout.readline()
-        except ValueError:
-            message = f"The agent wrote a line longer than {MAX_MEBIBYTES} MiB."
-            raise AgentFailure("protocol_error", message) from None
-
-    def _log(self, message: Json, size: int) -> None:
-        had_room = self._logged_bytes <= _MAX_LOGGED_BYTES
-        self._logged_bytes += size
-        if self._logged_bytes <= _MAX_LOGGED_BYTES:
-            self._step.log(message)
-        elif had_room:
-            self._step.log(f"The log is cut here, at {_MAX_LOGGED_BYTES >> 20} MiB.")
 
 
 def _parse(line: bytes) -> _Message | None:
@@ -141,7 +160,7 @@ def _parse(line: bytes) -> _Message | None:
         problem = error.errors()[0]
         fault = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
         if not problem["loc"]:
-            fault = "its type must be call, answer, log or usage"
+            fault = "its type must be call, say, answer, log or usage"
         raise AgentFailure("protocol_error", f"The agent wrote a wrong message: {fault}.") from None
     # A tool refuses such arguments itself, and the agent can try again.
     if not isinstance(message, _Call):

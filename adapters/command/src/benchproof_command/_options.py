@@ -1,7 +1,7 @@
 """The options of `command:`."""
 
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -15,6 +15,12 @@ class CommandOptions(Record):
     )
     reports_cost: bool = Field(
         default=False, description="Its usage has a cost, as --max-cost needs."
+    )
+    features: frozenset[Literal["conversation", "images", "system"]] = Field(
+        default=frozenset(),
+        # So that a run that was stored without it resumes.
+        exclude_if=lambda features: not features,
+        description="What else it understands in JSON Lines: conversation, images or system.",
     )
     sandbox: bool = Field(default=False, description="Run it in bubblewrap.")
     network: bool = Field(default=False, description="In the sandbox, let it use the network.")

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 config, plan = sys.argv[1].removeprefix("--config="), sys.argv[2]
@@ -25,6 +26,8 @@ def call(name, **arguments):
     return json.loads(request("tools/call", name=name, arguments=arguments)["content"][0]["text"])
 
 
+if plan == "late":
+    time.sleep(1)
 me = {"name": "stand-in", "version": "1"}
 request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=me)
 send(method="notifications/initialized")
@@ -33,6 +36,20 @@ prompt = sys.stdin.read()
 if plan == "quiz":
     assert (tools, prompt[:13]) == (["look"], "Say the word.")
     print(call("look")["data"])
+elif plan == "late":
+    print(call("look")["seconds_left"])
+elif plan == "talk":
+    assert prompt.startswith("Be brief.\n\nAsk for the word.")
+    assert f"`{tools[-1]}`" in prompt
+    assert call(tools[-1], words="What?")["status"] == "error"
+    word = call(tools[-1], text="Which word?")["data"]
+    assert call(tools[-1], text=word)["conversation_over"]
+    assert call(tools[0])["status"] == "error"
+    print("We have talked.")
+elif plan == "see":
+    assert "`view_images`" in prompt
+    parts = [request("tools/call", name=name)["content"][1] for name in ("view_images", "look")]
+    print(*(f"{part['mimeType']} {part['data']}" for part in parts))
 elif plan == "loop":
     while True:
         call("look")

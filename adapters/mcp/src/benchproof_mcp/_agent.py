@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
+from pathlib import Path
 from typing import Any
 
 from mcp import Client, MCPError, types
@@ -26,10 +27,19 @@ from benchproof_mcp._connecting import Child, Remote
 
 _SECONDS_TO_START = 60
 _DEFAULT_TOOL = "play"
+_OF_THE_SANDBOX = {"sandbox", "network", "readable", "variables"}
+
+
+def _for_a_command(default: Any, description: str) -> Any:
+    # Left out at its default, so that a run that was stored without it resumes.
+    return Field(default, description=description, exclude_if=lambda value: value == default)
 
 
 class McpAgent(Adapter):
     """Connects afresh for each step, and calls the agent's tool with the prompt."""
+
+    # A tool's arguments are JSON, which has no place for an image that a server would know.
+    task_features = ("conversation",)
 
     class Options(Record):
         tool: str | None = Field(
@@ -41,28 +51,39 @@ class McpAgent(Adapter):
         token_variable: str | None = Field(
             default=None, description="The environment variable that holds a URL's bearer token."
         )
+        sandbox: bool = _for_a_command(False, "Run a command in bubblewrap.")
+        network: bool = _for_a_command(False, "In the sandbox, let it use the network.")
+        readable: tuple[Path, ...] = _for_a_command((), "In the sandbox, let it read this too.")
+        variables: tuple[str, ...] = _for_a_command(
+            (), "In the sandbox, pass it the environment variable of this name."
+        )
 
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
         self._server: Remote | Child
         if not argument.strip():
             raise UsageError("Name the agent's server: mcp:URL or mcp:CMD.")
+        confinement = options.model_dump(include=_OF_THE_SANDBOX)
         if argument.lower().startswith(("http://", "https://")):
+            if confinement:
+                raise UsageError(f"{min(confinement)} is for mcp:CMD. A URL cannot be confined.")
             self._server = Remote(argument, options.token_variable)
         elif options.token_variable is not None:
             raise UsageError("token_variable is for mcp:URL. A command inherits the environment.")
         else:
-            self._server = Child(argument, registry)
+            self._server = Child(argument, confinement, registry)
         self._has_connected = False
 
     def provenance(self) -> Provenance:
         return self._server.provenance
 
     def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
-        yield (
+        if isinstance(self._server, Child) and self.options.sandbox:
+            return self._server.command.prepare(tasks)
+        return [
             "The agent was not sandboxed, so the truth was within its reach. Each step had a new "
             "connection, but a server can remember."
-        )
+        ]
 
     async def play(self, step: Step) -> Json:
         try:
@@ -70,7 +91,7 @@ class McpAgent(Adapter):
                 with step.timed("connecting", pause=True):
                     async with asyncio.timeout(_SECONDS_TO_START):
                         client = await stack.enter_async_context(
-                            Client(self._server.transport(), validate_tool_results=False)
+                            Client(self._server.transport(step), validate_tool_results=False)
                         )
                         tool = await self._find_tool(client)
                 self._has_connected = True

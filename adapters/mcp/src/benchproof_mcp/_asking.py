@@ -8,7 +8,9 @@ from pydantic import ValidationError
 
 from benchproof import AgentFailure, InfrastructureError, Json, Record, Step, UsageError
 from benchproof_mcp._step_server import StepServer
-from benchproof_mcp._tools import shown
+from benchproof_mcp._step_tools import StepTools
+
+_HOW_TO_CONNECT = "Its tool must attach to the MCP server at the address in 'mcp_url'."
 
 
 class _ToolCall(Record):
@@ -23,10 +25,10 @@ class _Turn(Record):
 async def ask(client: Client, tool: types.Tool, step: Step, prompt: str, *, local: bool) -> Json:
     """Call the tool, with the step's prompt in the argument `prompt`, and return its answer."""
     declared = tool.input_schema.get("properties") or {}
-    workspace = step.brief.workspace
+    tools, workspace = StepTools(step), step.brief.workspace
     on_offer = {
         "data": step.brief.data,
-        "tools": [each.model_dump() for each in step.tools],
+        "tools": [each.model_dump() for each in tools.specs],
         "deliver_with": step.brief.deliver_with,
         "workspace": workspace and str(workspace),
         "seed": step.seed,
@@ -37,7 +39,7 @@ async def ask(client: Client, tool: types.Tool, step: Step, prompt: str, *, loca
             f"The agent's tool {tool.name!r} has no argument {prompt!r}. Choose one with "
             f"-o prompt_argument=NAME in a new run. It has: {', '.join(declared) or 'none'}."
         )
-    arguments[prompt] = step.prompt
+    arguments[prompt] = tools.prompt
     required = set(tool.input_schema.get("required") or ())
     if unknown := sorted(required.difference(arguments, ["calls", "mcp_url"])):
         raise UsageError(f"The agent's tool requires {unknown[0]!r}. Give that a default.")
@@ -45,18 +47,21 @@ async def ask(client: Client, tool: types.Tool, step: Step, prompt: str, *, loca
         name: value for name, value in arguments.items() if value is not None or name in required
     }
     if "calls" in declared:
-        return await _in_turns(client, tool.name, arguments, step)
+        return await _in_turns(client, tool.name, arguments, step, tools)
     if "mcp_url" in declared and local:
         return await _with_a_server(client, tool.name, arguments, step)
-    if step.tools:
+    if tools.specs:
         raise UsageError(
             f"The agent cannot reach this task's tools. Give its tool {tool.name!r} the argument "
-            "'calls', or 'mcp_url' if it runs on this machine."
+            "'calls', or 'mcp_url' if it runs on this machine. In the sandbox, that "
+            "needs network=true."
         )
     return await _call(client, tool.name, arguments, step)
 
 
-async def _in_turns(client: Client, tool: str, arguments: dict[str, Json], step: Step) -> Json:
+async def _in_turns(
+    client: Client, tool: str, arguments: dict[str, Json], step: Step, tools: StepTools
+) -> Json:
     """Make the calls that the agent returns, and ask again with every call so far."""
     calls: list[Json] = []
     while True:
@@ -67,10 +72,10 @@ async def _in_turns(client: Client, tool: str, arguments: dict[str, Json], step:
         if not wanted:
             return None
         for call in wanted:
-            reply = await step.call(call.name, call.arguments)
-            if step.delivered:
+            result = await tools.call(call.name, call.arguments)
+            if tools.over:
                 return None
-            calls.append({"name": call.name, "arguments": call.arguments, **shown(step, reply)})
+            calls.append({"name": call.name, "arguments": call.arguments, **result.fields})
 
 
 def _tool_calls(text: str | None) -> list[_ToolCall] | None:
@@ -90,7 +95,8 @@ def _tool_calls(text: str | None) -> list[_ToolCall] | None:
 async def _with_a_server(client: Client, tool: str, arguments: dict[str, Json], step: Step) -> Json:
     server = StepServer(step)
     async with server.url() as url:
-        return await server.until_over(_call(client, tool, arguments | {"mcp_url": url}, step))
+        answer = _call(client, tool, arguments | {"mcp_url": url}, step)
+        return await server.until_over(answer, how_to_connect=_HOW_TO_CONNECT)
 
 
 async def _call(client: Client, tool: str, arguments: dict[str, Json], step: Step) -> str | None:

@@ -11,7 +11,7 @@ from benchproof import Json, ToolSpec
 from benchproof_mcp._controls import INSTRUCTIONS, NEXT, with_controls
 from benchproof_mcp._http import serving_http
 from benchproof_mcp._queue import CallQueue, settle
-from benchproof_mcp._tools import refusal, tool_server
+from benchproof_mcp._tools import ToolResult, refusal, tool_server
 
 PATH = "/mcp"
 _SECONDS_FOR_A_LAST_CALL = 30
@@ -71,12 +71,13 @@ class ClientServer:
         await asyncio.shield(asyncio.wrap_future(self._queue.opened))
         return with_controls(self._queue.tools)
 
-    async def _call(self, name: str, arguments: Json) -> Json:
-        if result := await asyncio.wrap_future(self._queue.ask(name, arguments)):
+    async def _call(self, name: str, arguments: Json) -> ToolResult:
+        result: ToolResult | None = await asyncio.wrap_future(self._queue.ask(name, arguments))
+        if result is not None:
             return result
         if not self._completed:
             return refusal("The run has stopped.")
         if name != NEXT:
-            return refusal("Every episode has been played.") | {"episode_over": True}
+            return refusal("Every episode has been played.").adding(episode_over=True)
         settle(self._told_done)
-        return {"status": "ok", "data": {"done": True}}
+        return ToolResult({"status": "ok", "data": {"done": True}})

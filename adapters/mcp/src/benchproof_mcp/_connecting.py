@@ -1,34 +1,31 @@
 """Reaching an agent that is an MCP server, at a URL or as a child process."""
 
-import asyncio
 import os
 import re
-import shlex
-import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from ipaddress import ip_address
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 from mcp.client.streamable_http import streamable_http_client
+from pydantic import ValidationError
 
 from benchproof import (
     Adapter,
     AgentFailure,
     InfrastructureError,
+    Json,
     Provenance,
     Registry,
+    Step,
     UsageError,
+    explain,
 )
 from benchproof_mcp._pipes import MAX_MESSAGE_BYTES, Pipes
-from benchproof_sandbox import spawn
 
 _SECONDS_TO_CONNECT = 30
-_SECONDS_FOR_LAST_WORDS = 1
-_STDERR_BYTES = 2000
 
 
 class Remote:
@@ -58,7 +55,7 @@ class Remote:
             self._headers["Authorization"] = f"Bearer {_token(token_variable)}"
 
     @asynccontextmanager
-    async def transport(self) -> AsyncIterator[Any]:
+    async def transport(self, step: Step) -> AsyncIterator[Any]:
         refusals = []
 
         async def note_refusal(response: httpx2.Response) -> None:
@@ -112,41 +109,30 @@ def _token(variable: str) -> str:
 class Child:
     """A server that is started afresh for each step, and speaks on stdio."""
 
-    is_local = True
-
-    def __init__(self, command: str, registry: Registry) -> None:
-        # That adapter finds and pins a command's files, so both read a command alike.
-        reader = registry.load("adapters", "command", Adapter)
-        self.provenance: Provenance = reader(command, reader.Options(), registry).provenance()
-        self._argv = shlex.split(self.provenance.argument or command)
+    def __init__(self, command: str, confinement: Mapping[str, Json], registry: Registry) -> None:
+        # That adapter finds, pins, confines and ends a command, so both treat one alike.
+        adapter = registry.load("adapters", "command", Adapter)
+        try:
+            options = adapter.Options(**confinement)
+        except ValidationError as error:
+            raise UsageError(f"Wrong option for the adapter 'mcp': {explain(error)}") from error
+        self.command = adapter(command, options, registry)
+        self.provenance: Provenance = self.command.provenance()
+        self.is_local: bool = options.network or not options.sandbox
 
     @asynccontextmanager
-    async def transport(self) -> AsyncIterator[Any]:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            async with spawn(self._argv, cwd=Path(folder)) as process:
-                assert process.stdin and process.stdout and process.stderr  # noqa: PT018
-                pipes = Pipes(process.stdout, process.stdin)
-                last_words = asyncio.create_task(_last_lines(process.stderr))
-                try:
-                    async with pipes.transport() as streams:
-                        yield streams
-                except Exception as error:
-                    if pipes.overflowed:
-                        message = f"A message was longer than {MAX_MESSAGE_BYTES >> 20} MiB."
-                        raise AgentFailure("protocol_error", message) from error
-                    if not process.stdout.at_eof():
-                        raise
-                    await asyncio.wait([last_words], timeout=_SECONDS_FOR_LAST_WORDS)
-                    said = last_words.result() if last_words.done() else ""
-                    message = f"The agent's server exited. The end of its stderr:\n{said}"
-                    raise InfrastructureError("agent_crashed", message) from error
-                finally:
-                    last_words.cancel()
-
-
-async def _last_lines(stream: asyncio.StreamReader) -> str:
-    kept = b"\n"
-    while chunk := await stream.read(1 << 16):
-        kept = (kept + chunk)[-_STDERR_BYTES:]
-    # Whole lines only: half a key would escape redaction.
-    return kept.partition(b"\n")[2].decode(errors="replace").strip()
+    async def transport(self, step: Step) -> AsyncIterator[Any]:
+        async with self.command.as_a_server(step) as child:
+            pipes = Pipes(child.stdout, child.stdin)
+            try:
+                async with pipes.transport() as streams:
+                    yield streams
+            except Exception as error:
+                if pipes.overflowed:
+                    message = f"A message was longer than {MAX_MESSAGE_BYTES >> 20} MiB."
+                    raise AgentFailure("protocol_error", message) from error
+                if not child.stdout.at_eof():
+                    raise
+                said = await child.last_words()
+                message = f"The agent's server exited. The end of its stderr:\n{said}"
+                raise InfrastructureError("agent_crashed", message) from error

@@ -5,6 +5,7 @@ import json
 from pydantic import Field, field_validator
 
 from benchproof import Json, Record, ToolSpec
+from benchproof_mcp._tools import described
 
 NEXT = "next_episode"
 END = "end_episode"
@@ -54,9 +55,5 @@ CONTROLS: dict[str, type[Next | End | Call]] = {NEXT: Next, END: End, CALL: Call
 
 def with_controls(tools: list[ToolSpec]) -> list[ToolSpec]:
     """List the controls and a step's tools. One that has a control's name needs `call_tool`."""
-    controls = []
-    for name, model in CONTROLS.items():
-        schema = model.model_json_schema()
-        description = " ".join(schema.pop("description").split())
-        controls.append(ToolSpec(name=name, description=description, parameters=schema))
+    controls = [described(name, model) for name, model in CONTROLS.items()]
     return [*controls, *(tool for tool in tools if tool.name not in CONTROLS)]

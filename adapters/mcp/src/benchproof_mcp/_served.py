@@ -18,15 +18,15 @@ from benchproof import (
 )
 from benchproof_mcp._controls import CONTROLS, NEXT, Call, End, Next
 from benchproof_mcp._queue import REGISTRY_KIND, CallQueue, Request, settle
-from benchproof_mcp._tools import refusal, shown
-
-_OVER = {"episode_over": True}
+from benchproof_mcp._step_tools import StepTools
+from benchproof_mcp._tools import ToolResult, refusal, shown
 
 
 class ServedClient(Adapter):
     """An MCP client. The argument is only a label."""
 
     repeatable = False
+    task_features = ("conversation", "images")
 
     def __init__(self, argument: str, options: Any, registry: Registry) -> None:
         super().__init__(argument, options, registry)
@@ -46,25 +46,26 @@ class ServedClient(Adapter):
         )
 
     async def play(self, step: Step) -> Json:
-        self._queue.offer(step.tools)
+        tools = StepTools(step, images_are_shown=True)
+        self._queue.offer(tools.specs)
         with step.timed("waiting_for_client", pause=True):
             request = await self._until_taken()
         try:
             while True:
                 move = _read(request)
                 if isinstance(move, End):
-                    self._queue.hold(request, {"status": "ok", "data": None} | _OVER)
+                    self._queue.hold(request, _last(ToolResult({"status": "ok", "data": None})))
                     return move.answer
-                result = await _answer(step, move)
-                if step.delivered:
-                    self._queue.hold(request, result | _OVER)
+                result = await _answer(step, tools, move)
+                if tools.over:
+                    self._queue.hold(request, _last(result))
                     return None
                 settle(request.result, result)
                 request = await self._queue.take()
         except BaseException as error:
             self._why_closed = _reason(step, error)
             if not request.result.done():
-                self._queue.hold(request, refusal(self._why_closed) | _OVER)
+                self._queue.hold(request, _last(refusal(self._why_closed)))
             raise
 
     async def _until_taken(self) -> Request:
@@ -74,10 +75,14 @@ class ServedClient(Adapter):
             if isinstance(move, str):
                 settle(request.result, refusal(move))
             elif not isinstance(move, Next):
-                settle(request.result, refusal(f"{self._why_closed} Call `{NEXT}`.") | _OVER)
+                settle(request.result, _last(refusal(f"{self._why_closed} Call `{NEXT}`.")))
             elif not request.result.cancelled():
                 self._why_closed = "No episode is open."
                 return request
+
+
+def _last(result: ToolResult) -> ToolResult:
+    return result.adding(episode_over=True)
 
 
 def _read(request: Request) -> Next | End | Call | str:
@@ -91,22 +96,22 @@ def _read(request: Request) -> Next | End | Call | str:
         return f"Refused, and nothing was done. {explain(error)}"
 
 
-async def _answer(step: Step, move: Next | Call | str) -> dict[str, Json]:
+async def _answer(step: Step, tools: StepTools, move: Next | Call | str) -> ToolResult:
     if isinstance(move, str):
         return refusal(move)
     if isinstance(move, Call):
-        return shown(step, await step.call(move.name, move.arguments))
+        return await tools.call(move.name, move.arguments)
     workspace = step.brief.workspace
     episode = {
         "done": False,
-        "prompt": step.prompt,
+        "prompt": tools.prompt,
         "deliver_with": step.brief.deliver_with,
         "workspace": workspace and str(workspace),
-        "tools": [tool.model_dump() for tool in step.tools],
+        "tools": [tool.model_dump() for tool in tools.specs],
     }
     if move.with_data:
         episode["data"] = step.brief.data
-    return shown(step, Reply(data=episode))
+    return shown(step, Reply(data=episode, images=step.brief.images))
 
 
 def _reason(step: Step, error: BaseException) -> str:

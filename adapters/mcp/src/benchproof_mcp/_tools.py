@@ -1,25 +1,34 @@
-"""A step's tools and replies in MCP's terms."""
+"""Tools and their results in MCP's terms."""
 
 import json
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcp import types
 from mcp.server import Server
+from pydantic import BaseModel
 
-from benchproof import Json, Reply, Step, ToolSpec
+from benchproof import Image, Json, Reply, Step, ToolSpec
 
 NAME = "benchproof"
+
+
+class ToolResult(NamedTuple):
+    """What a client gets for a call: one JSON object as text, then any images."""
+
+    fields: dict[str, Json]
+    images: tuple[Image, ...] = ()
+
+    def adding(self, **fields: Json) -> "ToolResult":
+        return ToolResult(self.fields | fields, self.images)
 
 
 def tool_server(
     instructions: str,
     list_tools: Callable[[], Awaitable[list[ToolSpec]]],
-    call_tool: Callable[[str, Json], Awaitable[Json]],
+    call_tool: Callable[[str, Json], Awaitable[ToolResult]],
 ) -> Server[Any]:
-    """Build a server whose every result is one JSON object, as text."""
-
     async def on_list(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -31,11 +40,13 @@ def tool_server(
         )
 
     async def on_call(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        result = await call_tool(params.name, params.arguments)
-        return types.CallToolResult(
-            content=[types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))],
-            is_error=result["status"] != "ok",
-        )
+        fields, images = await call_tool(params.name, params.arguments)
+        text = types.TextContent(type="text", text=json.dumps(fields, ensure_ascii=False))
+        pictures = [
+            types.ImageContent(type="image", data=image.base64, mime_type=image.media_type)
+            for image in images
+        ]
+        return types.CallToolResult(content=[text, *pictures], is_error=fields["status"] != "ok")
 
     return Server(
         NAME,
@@ -46,11 +57,17 @@ def tool_server(
     )
 
 
-def shown(step: Step, reply: Reply) -> dict[str, Json]:
+def described(name: str, arguments: type[BaseModel]) -> ToolSpec:
+    """Make a tool of a model whose docstring says what the tool does."""
+    schema = arguments.model_json_schema()
+    description = " ".join(schema.pop("description").split())
+    return ToolSpec(name=name, description=description, parameters=schema)
+
+
+def shown(step: Step, reply: Reply) -> ToolResult:
     """Return a reply as every other agent sees it."""
-    fields: dict[str, Json] = json.loads(step.reply_text(reply))
-    return fields
+    return ToolResult(json.loads(step.reply_text(reply)), reply.images)
 
 
-def refusal(reason: str) -> dict[str, Json]:
-    return {"status": "error", "data": reason}
+def refusal(reason: str) -> ToolResult:
+    return ToolResult({"status": "error", "data": reason})

@@ -15,6 +15,8 @@ def build():
     server = MCPServer("agents", log_level="CRITICAL")
     for agent in (play, ridge, connect, linger, echo, needy, garble, fail, crash, hang, count):
         server.add_tool(agent)
+    for agent in (talk, talk_at_url, ignore, peek):
+        server.add_tool(agent)
     return server
 
 
@@ -40,6 +42,28 @@ async def connect(prompt: str, mcp_url: str) -> str:
 async def linger(prompt: str, mcp_url: str) -> str:
     await ridge(prompt, mcp_url)
     await anyio.sleep_forever()
+
+
+def talk(prompt: str, tools: list[dict], calls: list[dict]) -> str:
+    text = calls[0]["data"] if calls else "Which word?"
+    arguments = json.dumps({"text": text})
+    return json.dumps({"tool_calls": [{"name": tools[-1]["name"], "arguments": arguments}]})
+
+
+async def talk_at_url(prompt: str, mcp_url: str) -> str:
+    async with Client(mcp_url) as client:
+        heard = await client.call_tool("send_message", {"text": "Which word?"})
+        await client.call_tool("send_message", {"text": json.loads(heard.content[0].text)["data"]})
+    return "We have talked."
+
+
+def ignore(prompt: str, mcp_url: str) -> str:
+    return "I see no tools."
+
+
+def peek(prompt: str, calls: list[dict]) -> str:
+    paths = prompt.split("\n")[0].split()
+    return json.dumps([*map(os.path.exists, paths), "MY_SETTING" in os.environ])
 
 
 def echo(question: str, data: dict | None = None) -> str:
