@@ -14,6 +14,10 @@ import pytest
 import benchproof
 import benchproof_whatworked
 
+sys.path.append(str(Path(__file__).parents[2] / "release/tests/support"))
+
+import front_desk
+
 pytestmark = pytest.mark.xdist_group("dask")
 
 RUN = ["run", "whatworked", "--suite", "four", "--adapter", "control:ridge-random"]
@@ -74,8 +78,9 @@ def empty_cluster(tmp_path):
 def cluster(tmp_path_factory):
     with ExitStack() as stack:
         started = Cluster(tmp_path_factory.mktemp("cluster"), stack)
-        started.add_worker()
-        started.add_worker()
+        started.site = front_desk.install(tmp_path_factory.mktemp("site"))
+        started.add_worker(PYTHONPATH=str(started.site))
+        started.add_worker(PYTHONPATH=str(started.site))
         yield started
 
 
@@ -171,8 +176,43 @@ def test_a_lost_scheduler_stops_the_run_plainly(spawn, empty_cluster, held_run, 
     Path("go").touch()
 
 
+def test_a_run_whose_last_worker_is_gone_says_so_and_stops(
+    spawn, empty_cluster, held_run, monkeypatch
+):
+    monkeypatch.setenv("BENCHPROOF_DASK_WAIT_SECONDS", "0")
+    worker = empty_cluster.add_worker()
+    running = spawn(*held_run, *empty_cluster.flags, "--out", "there")
+    wait_until(lambda: lines("there") >= 4)
+    worker.terminate()
+    printed = finish(running, exits=1)
+    Path("go").touch()
+    assert "has lost its last worker" in printed
+    assert "reached their wall time" in printed
+    assert "4 finished episodes are kept" in printed
+
+
+@pytest.mark.parametrize("executor", ["process", "dask"])
+def test_workers_ask_roles_keep_images_and_save_what_was_paid_for(
+    spawn, cluster, executor, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PYTHONPATH", str(cluster.site))
+    flags = cluster.flags if executor == "dask" else ["--executor", "process", "--jobs", 2]
+    arguments = front_desk.arguments(f"paid:{tmp_path}/bill")
+    (cluster.site / "outage").touch()
+    try:
+        finish(spawn(*arguments, *flags, "--out", "there"), exits=1)
+    finally:
+        (cluster.site / "outage").unlink()
+    finish(spawn("resume", "there", *flags))
+    run = benchproof.load("there")
+    assert (run.report.score.mean, run.report.role_usage["guest"].cost) == (1, 2)
+    assert sorted(Path("bill").read_text().split()) == ["a", "b"]
+    shown = {episode.trace.calls[0].reply.images[0].content for episode in run.episodes()}
+    assert shown == {front_desk.PHOTO}
+
+
 def test_a_workflow_replays_on_a_cluster(spawn, cluster):
-    assert "1 of 1" in finish(spawn("workflows", "replay", "wine", *cluster.flags))
+    assert "1 of 1" in finish(spawn("workflows", "replay", "nile", *cluster.flags))
 
 
 def test_a_study_runs_on_a_cluster(spawn, cluster):
@@ -186,5 +226,8 @@ def test_a_study_runs_on_a_cluster(spawn, cluster):
     assert {each["factor"]: each["mean"] for each in effects} == pytest.approx({"a": 2, "b": 1})
 
 
-def test_a_missing_scheduler_file_is_named(spawn):
-    assert "no such scheduler file" in finish(spawn(*RUN, "--executor", "dask:absent.json"), 2)
+def test_wrong_settings_are_named(cli, monkeypatch):
+    absent = [*RUN, "--executor", "dask:absent.json"]
+    assert "no such scheduler file" in cli(*absent, exits=2).stderr
+    monkeypatch.setenv("BENCHPROOF_DASK_WAIT_SECONDS", "soon")
+    assert "Give a number of seconds" in cli(*absent, exits=2).stderr

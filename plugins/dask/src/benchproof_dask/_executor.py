@@ -13,6 +13,7 @@ from distributed import Client, KilledWorker, LocalCluster
 from distributed.client import FutureCancelledError
 
 from benchproof import BenchproofError, Executor, UsageError
+from benchproof_dask._watch import WorkerWatch
 from benchproof_dask._worker import call, plugin_versions, require_versions
 
 Item = TypeVar("Item")
@@ -29,6 +30,7 @@ class DaskExecutor(Executor):
     def start(
         self, function: Callable[[Item], Outcome]
     ) -> Iterator[Callable[[Item], concurrent.futures.Future[Outcome]]]:
+        watch = WorkerWatch()
         with ExitStack() as stack:
             client = stack.enter_context(self._connect(stack))
             self._check_workers(client)
@@ -37,17 +39,20 @@ class DaskExecutor(Executor):
             shipped = client.submit(lambda: shipment, key=f"benchproof-{token}")
             pool = client.get_executor(pure=False)
             stack.callback(pool.shutdown, wait=False)
+            stack.enter_context(
+                watch.watching(lambda: len(client.nthreads()), lambda: pool.shutdown(wait=False))
+            )
             try:
                 # As bytes, as Dask would take an item's lists and tuples for parts of a graph.
                 yield lambda item: pool.submit(call, token, shipped, cloudpickle.dumps(item))
             except KilledWorker as error:
                 raise BenchproofError(
-                    "One piece of work killed several workers in turn, perhaps for lack of memory."
+                    "Several workers in turn died during one piece of work, perhaps for lack of "
+                    "memory, or at their wall time."
                 ) from error
             except (concurrent.futures.CancelledError, FutureCancelledError) as error:
-                raise BenchproofError(
-                    "The Dask scheduler is gone, or cancelled the work."
-                ) from error
+                gone = "The Dask scheduler is gone, or cancelled the work."
+                raise BenchproofError(watch.message if watch.gave_up else gone) from error
 
     def _connect(self, stack: ExitStack) -> Client:
         if not self.argument:
