@@ -1,9 +1,13 @@
 import http.server
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 
 from benchproof_sandbox import why_unavailable
+
+sys.path.append(str(Path(__file__).parent / "support"))
 
 
 @pytest.fixture

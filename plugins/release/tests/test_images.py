@@ -214,4 +214,8 @@ def test_an_engine_is_asked_for_the_same_confinement(cli, published, engine, tmp
     assert f"--volume={tmp_path}/data:{tmp_path}/data:ro" in asked
     assert f"--user={os.geteuid() or 65532}:{os.getegid() or 65532}" in asked
     assert sum(each.endswith(":rw") for each in asked) == 1
+    # Podman would refuse a --workdir, as the image has no such folder.
+    assert (f"--workdir={tmp_path}" in asked) == (engine == "docker")
+    assert (f"--chdir={tmp_path}" in asked) == (engine == "podman")
+    assert any(each.startswith(f"--tmpfs={tmp_path}/") for each in asked) == (engine == "podman")
     assert benchproof.load("out").report.venue.isolation == engine

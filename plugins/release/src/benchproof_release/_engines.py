@@ -149,10 +149,16 @@ def _container(job: Job, engine: str, name: str) -> list[str]:
     command += ["--network=none", "--read-only", f"--user={user}", "--cap-drop=ALL"]
     command += ["--security-opt=no-new-privileges", "--tmpfs=/tmp:exec,mode=1777"]
     command += ["--userns=keep-id"] if engine == "podman" and os.geteuid() else []
-    for path in (*job.shared(), job.output):
+    for path in (*job.shared(), job.output, *([Path.cwd()] if engine == "podman" else [])):
         if ":" in str(path):
             raise UsageError(f"{engine} cannot share {path}, whose name has a colon.")
     command += [f"--volume={path}:{path}:ro" for path in job.shared()]
-    command += [f"--volume={job.output}:{OUTPUT}:rw", f"--workdir={Path.cwd()}"]
+    command += [f"--volume={job.output}:{OUTPUT}:rw"]
     command += [f"--env={name}={value}" for name, value in job.environment.items()]
-    return [*command, image, "/usr/bin/python3", "-P", "-m", "benchproof", *job.arguments]
+    program = ["/usr/bin/python3", "-P", "-m", "benchproof", *job.arguments]
+    if engine == "docker":
+        return [*command, f"--workdir={Path.cwd()}", image, *program]
+    # Podman refuses a --workdir that the image lacks, but makes the folders above a mount.
+    if not any(Path.cwd().is_relative_to(path) for path in job.shared()):
+        command += [f"--tmpfs={Path.cwd() / name}:ro"]
+    return [*command, image, "/usr/bin/env", f"--chdir={Path.cwd()}", *program]

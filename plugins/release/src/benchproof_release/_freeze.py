@@ -22,6 +22,7 @@ from benchproof_release._release import (
     file_digests,
     files_under,
 )
+from benchproof_release._run_images import copy_run_images
 
 PathLike = str | os.PathLike[str]
 
@@ -149,6 +150,7 @@ def _copy_run(run: Run, folder: Path) -> None:
             shutil.copyfile(run.path / name, folder / name)
     else:
         benchproof.write_report(run.report, folder / "report.json")
+    copy_run_images(run.path, folder)
 
 
 def _copy_corpus(corpus: Path, folder: Path) -> str:

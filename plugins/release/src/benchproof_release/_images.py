@@ -16,8 +16,11 @@ from benchproof_release._recipe import Recipe
 from benchproof_release._source import Source
 
 _REPOSITORY = re.compile(r"(?P<host>[A-Za-z0-9][\w.-]*)(:\d+)?(/[a-z0-9][a-z0-9._-]*)+")
-# How the distribution specification says that something is absent.
-_ABSENT = re.compile(r"manifest unknown|name unknown", re.IGNORECASE)
+# How skopeo relays that a tag or a name is absent: in the words of the distribution specification,
+# with a code of the registry's own, as Harbor's NOT_FOUND is, or as a bare status.
+_ABSENT = re.compile(
+    r"manifest unknown|name unknown|: unknown: .*not found|StatusCode: 404\b", re.IGNORECASE
+)
 _logger = logging.getLogger("benchproof")
 
 

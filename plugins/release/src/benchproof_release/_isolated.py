@@ -1,4 +1,4 @@
-"""Running `run` or `reproduce` confined, and taking only its report."""
+"""Running `run` or `reproduce` confined, and taking only its report and images."""
 
 import contextlib
 import os
@@ -14,6 +14,7 @@ import benchproof
 from benchproof import BenchproofError, Json, Run, Venue
 from benchproof_release._engines import OUTPUT, Job, run_confined
 from benchproof_release._identity import Image
+from benchproof_release._run_images import copy_run_images
 
 _ENVIRONMENT = {"HOME": "/tmp", "LANG": "C.UTF-8", "PYTHONPYCACHEPREFIX": "/tmp/bytecode"}
 _PASSED_ON = ("BENCHPROOF_UNLOCK_TEST", "BENCHPROOF_DEBUG")
@@ -38,7 +39,7 @@ class Isolation:
     def reproduce(self, original: Run, flags: Sequence[str], out: Path) -> Outcome:
         manifest = original.manifest
         named = manifest.model_dump(
-            mode="json", include={"options", "adapter", "judges", "profile_source"}
+            mode="json", include={"options", "adapter", "judges", "roles", "profile_source"}
         )
         with tempfile.TemporaryDirectory(prefix="benchproof-") as scratch:
             given = Path(scratch, "input").resolve()
@@ -48,7 +49,8 @@ class Isolation:
             benchproof.write_report(report, given / "report.json")
             if (original.path / "episodes.jsonl").exists():
                 shutil.copyfile(original.path / "episodes.jsonl", given / "episodes.jsonl")
-            for path in (given, *given.iterdir()):
+                copy_run_images(original.path, given)
+            for path in (given, *given.rglob("*")):
                 path.chmod(0o755)
             arguments = ["reproduce", str(given / "report.json"), *flags]
             return self._finish(arguments, [str(given), flags, named], given.parent, out)
@@ -66,7 +68,10 @@ class Isolation:
         report = job.output / "run" / "report.json"
         # A link would let the inside choose which of our files is copied.
         if report.is_file() and report.resolve() == report:
-            return Outcome(done.returncode, stdout, self._keep(benchproof.load(report), out))
+            kept = self._keep(benchproof.load(report), out)
+            if not any(path.is_symlink() for path in report.parent.rglob("*")):
+                copy_run_images(report.parent, out)
+            return Outcome(done.returncode, stdout, kept)
         if done.returncode not in (1, 2):
             raise BenchproofError(f"The isolated run left no report (exit {done.returncode}).")
         return Outcome(done.returncode, stdout, None)
@@ -99,7 +104,8 @@ def _paths_in(value: Json) -> Iterator[Path]:
         for item in items if isinstance(value, dict | list | tuple) else ():
             yield from _paths_in(item)
         return
-    words = {value, value.partition("=")[2]}
+    # As many as in `--role-option=user.file=c`.
+    words = {value.split("=", signs)[-1] for signs in range(3)}
     words |= {word.partition(":")[2] for word in words}
     for word in list(words):
         with contextlib.suppress(ValueError):

@@ -71,9 +71,10 @@ def _conditions(run: Run) -> str:
     """Hash what a run was up against. Where its corpus lay does not matter."""
     manifest = run.manifest
     tasks = [task.digest for task in manifest.tasks]
-    judges = [judge.spec for judge in manifest.judges]
+    judges = [[judge.spec, judge.options] for judge in manifest.judges]
+    roles = {role: [player.spec, player.options] for role, player in manifest.roles.items()}
     options = manifest.options | {"corpus": None}
-    return benchproof.digest([tasks, options, manifest.limits.model_dump(), judges])
+    return benchproof.digest([tasks, options, manifest.limits.model_dump(), judges, roles])
 
 
 def _against_the_best(runs: Sequence[Run]) -> Iterator[list[str]]:
