@@ -9,7 +9,7 @@ import scipy.stats
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchproof import Factor, Rule, Space
+from benchproof import Factor, Registry, Rule, Space
 from benchproof_study import analyze
 from benchproof_study._api import analyze_results
 from benchproof_study._reading.results import Results
@@ -185,3 +185,17 @@ def test_constant_outcomes_and_a_handful_of_runs_give_an_answer(rows):
     assert {each.mean for each in analysis.effects} <= {0, None}
     assert len(analysis.next_runs) == min(5, 8 - rows)
     assert "Best measured: 0.5" in str(analysis)
+
+
+@pytest.mark.parametrize(("seed", "given"), [(2**32 - 1, 2**32 - 1), (2**32 + 5, 5)])
+def test_a_fitters_seed_has_32_bits(seed, given):
+    registry, seeds = Registry(), set()
+
+    class Watched(registry.load("fitters", "mean")):
+        def fit(self, space, seen, *, seed):
+            seeds.add(seed)
+            return super().fit(space, seen, seed=seed)
+
+    registry.add("fitters", "watched", Watched)
+    quickly(binary("ab").assign(y=[1, 2, 4, 3]), fitter="watched", seed=seed, registry=registry)
+    assert seeds == {given}

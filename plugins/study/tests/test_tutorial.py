@@ -3,9 +3,12 @@
 import json
 import os
 import re
+import runpy
 import shlex
 import shutil
 import sys
+import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -18,11 +21,36 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def test_the_tutorial_finds_that_scaling_and_whitening_do_the_same_job(cli, monkeypatch):
+@pytest.fixture
+def quick_python(monkeypatch):
+    """A `python` whose script runs in this process, so that scikit-learn is imported only once."""
+    for pipe in ("asked", "printed"):
+        os.mkfifo(pipe)
+    Path("bin").mkdir()
+    Path("bin/python").write_text('#!/bin/sh\necho "$@" > asked\ncat printed\n')
+    Path("bin/python").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    monkeypatch.setattr(sys, "argv", [])
+
+    def serve():
+        while arguments := Path("asked").read_text().split():
+            sys.argv[:] = arguments
+            with Path("printed").open("w") as out:
+                runpy.run_path(arguments[0], {"print": partial(print, file=out)})
+
+    server = threading.Thread(target=serve, daemon=True)
+    server.start()
+    yield
+    if server.is_alive():
+        Path("asked").write_text("")
+        server.join()
+
+
+@pytest.mark.usefixtures("quick_python")
+def test_the_tutorial_finds_that_scaling_and_whitening_do_the_same_job(cli):
     for name in ("study.toml", "train.py"):
         shutil.copy(ROOT / "examples/study" / name, name)
     assert blocks("study-tutorial.md", "toml") == [Path("study.toml").read_text()]
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     enter, *commands = "".join(blocks("study-tutorial.md", "sh")).splitlines()
     assert enter == "cd examples/study"
     for program, *arguments in map(shlex.split, commands):

@@ -106,7 +106,8 @@ class Model:
         return math.nan if bounds is None else float(bounds[1][0] - bounds[0][0]) / 2
 
     def _fit(self, cells: NDArray[np.intp]) -> Surface:
-        return self._fitter.fit(self.space, self.cells.observations(cells), seed=self._seed)
+        # A fitter built on scikit-learn takes no larger seed.
+        return self._fitter.fit(self.space, self.cells.observations(cells), seed=self._seed % 2**32)
 
     def _assess(self, name: str, deterministic: bool) -> Trust:
         errors, errors_of_guessing = [], []
