@@ -19,10 +19,14 @@ sys.path.append(str(ROOT / "tools"))
 
 import build_catalogue  # noqa: E402
 import build_snapshots  # noqa: E402
+import build_stored  # noqa: E402
 
 RECORDED = set(build_snapshots.INTERFACE.read_text().splitlines())
 FORMATS = [f"format-{version}" for version in range(1, FORMAT_VERSION + 1)]
-RUNS = ["whatworked", "refitted", "hpc", "usages"]
+RUNS = [
+    (report.parts[-4], report.parent.name)
+    for report in sorted(ROOT.glob("tests/stored/*/runs/*/report.json"))
+]
 
 
 def test_nothing_public_is_gone_and_all_of_it_is_on_record():
@@ -67,7 +71,7 @@ def lines_of(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize(("stored", "name"), RUNS, indirect=["stored"])
 def test_a_stored_run_opens_whole(stored, name):
     folder = stored / "runs" / name
     run = benchproof.load(folder)
@@ -75,7 +79,8 @@ def test_a_stored_run_opens_whole(stored, name):
         run.report.model_dump(mode="json"), json.loads((folder / "report.json").read_text())
     )
     episodes = [episode.model_dump(mode="json") for episode in run.episodes()]
-    assert holds(episodes, lines_of(folder / "episodes.jsonl"))
+    latest = {(line["task"], line["repeat"]): line for line in lines_of(folder / "episodes.jsonl")}
+    assert holds(episodes, list(latest.values()))
     assert {check.outcome for check in benchproof.verify(run)} == {"passed"}
     assert benchproof.rescore(run).report.score == run.report.score
     for reporter in ("text", "markdown", "json", "csv", "html"):
@@ -86,6 +91,36 @@ def test_an_unfinished_run_opens(stored):
     run = benchproof.load(stored / "runs/unfinished")
     assert (run.report.completed, run.report.requested) == (False, 3)
     assert [episode.trace.answer for episode in run.episodes()] == ["An incident is open."]
+
+
+def test_an_unfinished_run_resumes(stored):
+    class Mended(build_stored.Mock):
+        async def play(self, step):
+            return dict.fromkeys(step.brief.data.get("criteria", ["answer"]), True)
+
+    registry = benchproof.Registry()
+    registry.add("adapters", "mock", Mended)
+    # As a new run, since the family's code is not what it was.
+    run = benchproof.resume(stored / "runs/unfinished", out="resumed", registry=registry)
+    assert run.report.statuses["ok"] == 3
+    assert next(run.episodes()).trace.answer == "An incident is open."
+
+
+def test_a_run_of_format_1_resumes_where_it_is():
+    folder = shutil.copytree(ROOT / "tests/stored/format-1/runs/whatworked", Path("run"))
+    whole, journal = benchproof.load(folder).report, folder / "episodes.jsonl"
+    journal.write_bytes(journal.read_bytes().splitlines(keepends=True)[0])
+    (folder / "report.json").unlink()
+    resumed = benchproof.resume(folder).report
+    assert (resumed.format, resumed.manifest_digest) == (1, whole.manifest_digest)
+    assert resumed.score.mean == pytest.approx(whole.score.mean)
+
+
+def test_stored_stages_are_not_paid_for_again():
+    shutil.copytree(ROOT / "tests/stored/format-2/runs/interrupted", "run")
+    report = benchproof.resume("run", registry=build_stored.hotel_registry()).report
+    assert report.score.mean == 1
+    assert (report.usage.cost, report.role_usage["guest"].cost) == (0.02, 0.01)
 
 
 def test_a_stored_study_opens_whole(stored, cli):

@@ -22,6 +22,8 @@ from benchproof._plugins.installing import catalogue
 ROOT = Path(__file__).resolve().parent.parent
 INTERFACE = ROOT / "tests/interface.txt"
 SCHEMAS = ROOT / "schemas"
+UNPROMISED_BASES = {"Findings"}
+"""Classes that only split a public one between two layers."""
 
 
 def plugins(kind: str) -> list[str]:
@@ -75,7 +77,8 @@ class PythonFacts:
         self._follow(signature.return_annotation)
 
     def _add_class(self, name: str, cls: type) -> None:
-        self.facts |= {f"{name} is a {base.__name__}" for base in cls.__mro__[1:] if is_ours(base)}
+        bases = [base.__name__ for base in cls.__mro__[1:] if is_ours(base)]
+        self.facts |= {f"{name} is a {base}" for base in bases if base not in UNPROMISED_BASES}
         if abstract := getattr(cls, "__abstractmethods__", None):
             self.facts.add(f"{name} leaves to subclasses only ({', '.join(sorted(abstract))})")
         if issubclass(cls, BaseModel):

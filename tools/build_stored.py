@@ -4,6 +4,7 @@ Run it once for each format version: `python tools/build_stored.py /tmp/stored`.
 where their parents lay, so give it a folder that says nothing of your machine.
 """
 
+import base64
 import contextlib
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from benchproof._base.record import FORMAT_VERSION
 from benchproof_whatworked import refit
 
 STORED = Path(__file__).resolve().parent.parent / f"tests/stored/format-{FORMAT_VERSION}"
+ONE_PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 STUDY = """\
 outcome = "score"
 budget = 6
@@ -48,6 +50,71 @@ class Mock(benchproof.Adapter):
             raise benchproof.InfrastructureError("timeout", "No reply came.")
         await step.call("docs__retrieve", {"query": "triage runbook", "max_results": 1})
         return "An incident is open."
+
+
+class Reception(benchproof.LiveEnvironment):
+    repeatable = False
+
+    async def respond(self, words: str) -> str | None:
+        return None if "Goodbye" in words else await self.ask("guest", words)
+
+    async def finish(self) -> benchproof.Json:
+        return {"door": "open"}
+
+
+class Hotel(benchproof.TaskFamily):
+    """Leaves what a live environment would: words, a role's answers, an image and a state."""
+
+    default_profile, metrics = "hotel", ("open",)
+
+    def tasks(self) -> list[benchproof.Task]:
+        needs = {"features": ["conversation", "images"], "roles": ["guest"]}
+        return [benchproof.Task(id="arrival", group="desk", digest="0", **needs)]
+
+    def open(self, task: benchproof.Task, seed: int) -> Reception:
+        dot = benchproof.Image.of(base64.b64decode(ONE_PIXEL))
+        return Reception([benchproof.Brief(system="Be kind.", text="Greet.", images=[dot])])
+
+    def measure(self, task: benchproof.Task, trace: benchproof.Trace) -> benchproof.Metrics:
+        return {"open": trace.state == {"door": "open"}}
+
+
+class Talker(benchproof.Adapter):
+    """Says two paid things. While there is an `outage`, the second fails."""
+
+    repeatable, task_features = False, ("conversation", "images")
+    outage: Exception | None = None
+
+    async def play(self, step: benchproof.Step) -> benchproof.Json:
+        async def request(words: str) -> str:
+            if self.outage and words == "Goodbye.":
+                raise self.outage
+            step.spend(benchproof.Usage(input_tokens=9, output_tokens=2, cost=0.01))
+            return words
+
+        if await step.say(words := await step.once(lambda: request("Hello."))):
+            words = await step.once(lambda: request("Goodbye."))
+        return words
+
+
+def hotel_registry() -> benchproof.Registry:
+    registry = benchproof.Registry()
+    registry.add("families", "hotel", Hotel)
+    registry.add("adapters", "talker", Talker)
+    profile = benchproof.ScoringProfile(name="hotel", family="hotel", weights={"open": 1})
+    registry.add("profiles", "hotel", profile)
+    return registry
+
+
+def build_conversations() -> None:
+    given = {"roles": {"guest": "talker"}, "registry": hotel_registry()}
+    Talker.outage = benchproof.InfrastructureError("timeout", "No reply came.")
+    benchproof.run("hotel", "talker", out="runs/conversation", **given)
+    Talker.outage = benchproof.BenchproofError("The quota is used up.")
+    with contextlib.suppress(benchproof.BenchproofError):
+        benchproof.run("hotel", "talker", out="runs/interrupted", **given)
+    Talker.outage = None
+    benchproof.resume("runs/conversation", registry=given["registry"])
 
 
 def command(*words: str) -> None:
@@ -86,4 +153,5 @@ if __name__ == "__main__":
     Path(sys.argv[1]).mkdir()
     with contextlib.chdir(sys.argv[1]):
         build()
+        build_conversations()
     shutil.copytree(sys.argv[1], STORED, ignore=shutil.ignore_patterns(".*"))
