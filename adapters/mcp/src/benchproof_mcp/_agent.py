@@ -79,7 +79,7 @@ class McpAgent(Adapter):
 
     def prepare(self, tasks: Sequence[Task]) -> Iterable[str]:
         if isinstance(self._server, Child) and self.options.sandbox:
-            return self._server.command.prepare(tasks)
+            return list(self._server.command.prepare(tasks))
         return [
             "The agent was not sandboxed, so the truth was within its reach. Each step had a new "
             "connection, but a server can remember."

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from benchproof import AgentFailure, BenchproofError, InfrastructureError, Json, Step, ToolSpec
 from benchproof_mcp._http import listen, serving_http, url_of
@@ -82,11 +83,9 @@ class StepServer:
 
         Return None if it gave none. The step keeps the reason, so `play` need only return.
 
-        Args:
-            work: gives the agent's answer.
-            how_to_connect: with this remedy, an agent that finishes or runs out of time without
-                having listed or called the tools is an InfrastructureError.
-            seconds_to_wind_up: how brief that wait is. By default 5.
+        `work` gives that answer, and `seconds_to_wind_up` is 5 by default. With the remedy
+        `how_to_connect`, an agent that finishes or runs out of time without having listed or
+        called the tools is an InfrastructureError.
         """
         answer = asyncio.ensure_future(work)
         connected = asyncio.create_task(self._connected.wait())
@@ -106,7 +105,7 @@ class StepServer:
             await asyncio.gather(answer, connected, over, return_exceptions=True)
 
     async def _require_connection(
-        self, answer: asyncio.Future[Json], connected: asyncio.Future[bool], remedy: str
+        self, answer: asyncio.Future[Json], connected: asyncio.Future[Any], remedy: str
     ) -> None:
         # The step's clock would blame the agent, so it stands until we know that it can play.
         started, limit = time.monotonic(), self._step.seconds_left

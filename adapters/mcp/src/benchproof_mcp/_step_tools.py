@@ -69,9 +69,11 @@ class StepTools:
             return shown(step, await step.call(name, arguments))
 
     async def _say(self, arguments: Json) -> ToolResult:
-        read = Message.model_validate_json if isinstance(arguments, str) else Message.model_validate
         try:
-            message = read(arguments or {})
+            if isinstance(arguments, str):
+                message = Message.model_validate_json(arguments)
+            else:
+                message = Message.model_validate(arguments or {})
         except ValidationError as error:
             return refusal(f"Refused, and nothing was said. {explain(error)}")
         heard = await self._step.say(message.text)

@@ -70,7 +70,7 @@ class Hpc(TaskFamily):
     options: HpcOptions
     metrics = (*sound.WEIGHABLE, *sound.UNWEIGHABLE, *sound.CATEGORICAL, *aobench.METRICS)
     unweighable = sound.UNWEIGHABLE
-    judged_metrics = sound.JUDGED
+    judged_metrics: Sequence[str] = sound.JUDGED
     categorical = sound.CATEGORICAL
 
     def __init__(self, options: HpcOptions, registry: Registry) -> None:
