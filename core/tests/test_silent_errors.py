@@ -156,17 +156,22 @@ def test_the_report_says_which_episodes_were_played_again(run, registry):
     assert bp.rescore(finished).report.first_attempts == finished.report.first_attempts
 
 
-def test_time_in_which_the_harness_was_suspended_is_not_the_agents(install, spawn):
+@pytest.mark.parametrize("charged", [False, True])
+def test_time_in_which_the_harness_was_suspended_is_not_the_agents(install, spawn, charged):
     source = """
-import asyncio, pathlib, toy
+import asyncio, pathlib, time, toy
 from toy import Family, PROFILE
 class Waiting(toy.Perfect):
     async def play(self, step):
+        began = time.monotonic()
         toy._begin(step)
-        while not pathlib.Path("woken").exists():
-            await asyncio.sleep(0.01)
+        with step.timed("waiting", pause=BY_ITS_OWN_CLOCK):
+            while not pathlib.Path("woken").exists():
+                await asyncio.sleep(0.01)
+        if BY_ITS_OWN_CLOCK:
+            step.charge(time.monotonic() - began)
         await super().play(step)
-"""
+""".replace("BY_ITS_OWN_CLOCK", str(charged))
     plugins = {"families": {"toy": "Family"}, "profiles": {"toy": "PROFILE"}}
     install("sleepy", plugins | {"adapters": {"waiting": "Waiting"}}, source=source)
     process = spawn("run", "toy", "--adapter", "waiting", "--task", "t0", "--max-seconds", 3)

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
@@ -10,6 +11,7 @@ from typing import Self
 
 _TICK_SECONDS = 0.1
 _SHORTEST_SUSPENSION = 0.75
+_SUSPENSIONS_KEPT = 1000
 
 
 class _Suspensions:
@@ -20,6 +22,7 @@ class _Suspensions:
         self._watchers = 0
         self._last_tick = 0.0
         self._lost = 0.0
+        self._latest: deque[tuple[float, float]] = deque(maxlen=_SUSPENSIONS_KEPT)
 
     def awake(self) -> float:
         """Read a clock that stands still while the process is suspended."""
@@ -27,8 +30,16 @@ class _Suspensions:
             now = time.monotonic()
             if self._watchers and now - self._last_tick > _SHORTEST_SUSPENSION:
                 self._lost += now - self._last_tick
+                self._latest.append((self._last_tick, now))
             self._last_tick = now
             return now - self._lost
+
+    def within_last(self, seconds: float) -> float:
+        """Say for how much of that time, by the ordinary clock, the process was suspended."""
+        with self._lock:
+            self.awake()
+            since = self._last_tick - seconds
+            return sum(end - max(start, since) for start, end in self._latest if end > since)
 
     @contextmanager
     def watched(self) -> Iterator[None]:
@@ -58,7 +69,7 @@ class Countdown:
     """A time limit that can be paused. Around a block, it raises TimeoutError when none is left."""
 
     def __init__(self, seconds: float | None) -> None:
-        self._began = awake()
+        self._began, self._made = awake(), time.monotonic()
         self._deadline = None if seconds is None else self._began + seconds
         self._pauses = 0
         self._paused_at = 0.0
@@ -90,6 +101,10 @@ class Countdown:
             if not self._pauses and self._deadline is not None:
                 self._deadline += awake() - self._paused_at
                 self._set_alarm()
+
+    def awake_part_of(self, seconds: float) -> float:
+        """Take our suspensions out of a time that someone has measured up to now."""
+        return seconds - suspensions.within_last(min(seconds, time.monotonic() - self._made))
 
     def set_to(self, left: float | None, elapsed: float) -> None:
         self._began = awake() - elapsed

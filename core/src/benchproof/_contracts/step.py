@@ -209,11 +209,13 @@ class Step:
     def charge(self, seconds: float) -> None:
         """Count time against the agent after all, such as part of a pause. In async code only.
 
-        Raises AgentFailure if none is left.
+        Call it as that time ends: any of it in which we were suspended is not counted. Raises
+        AgentFailure if none is left.
         """
         recording, left = self._recording, self.seconds_left
         if left is None or recording.clock.expired:
             return
+        seconds = recording.clock.awake_part_of(seconds)
         if left <= seconds:
             recording.ended_by = recording.ended_by or recording.out_of_time()
             raise recording.ended_by
