@@ -29,6 +29,7 @@ from ._contracts.executor import Executor as Executor
 from ._contracts.family import TaskFamily as TaskFamily
 from ._contracts.fitter import Factor as Factor
 from ._contracts.fitter import Fitter as Fitter
+from ._contracts.fitter import Hints as Hints
 from ._contracts.fitter import Observations as Observations
 from ._contracts.fitter import Rule as Rule
 from ._contracts.fitter import Space as Space

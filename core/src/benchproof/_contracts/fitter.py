@@ -5,10 +5,12 @@ only passes them on and does not depend on it.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from benchproof._base.errors import UsageError
 from benchproof._base.record import Record
 
 if TYPE_CHECKING:
@@ -68,6 +70,14 @@ class Observations(NamedTuple):
     values: "Values"
 
 
+class Hints(NamedTuple):
+    """What someone believes of a surface without having measured it. Any of it may be wrong."""
+
+    rules: tuple[Rule, ...] = ()
+    guess: "Callable[[Configurations], Values] | None" = None
+    """Gives the outcome that they expect of each configuration."""
+
+
 class Surface(ABC):
     """What a fitter believes after some observations. It never changes."""
 
@@ -107,3 +117,14 @@ class Fitter(ABC):
 
         Equal arguments must give an equal surface. Raise UsageError past a limit on size.
         """
+
+    def fit_with_hints(
+        self, space: Space, seen: Observations, hints: Hints, *, seed: int
+    ) -> Surface:
+        """Fit, learning from the observations how far to trust each hint.
+
+        The rules of `space` stay certain. A fitter that cannot weigh hints raises UsageError.
+        """
+        if hints.rules or hints.guess is not None:
+            raise UsageError("This fitter takes no rules or formula.")
+        return self.fit(space, seen, seed=seed)

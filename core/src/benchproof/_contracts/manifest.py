@@ -89,6 +89,8 @@ class Manifest(Record):
     """As the family declared them, so that another profile can be checked without it."""
     notes: tuple[str, ...]
     plugins: dict[str, str]
+    revisions: dict[str, int] = since_format_2({})
+    """By `KIND/NAME`, for each plugin that is past its first revision."""
     libraries: dict[str, str]
     platform: dict[str, str]
     """The machine, and under `code of NAME` a hash of the source of each plugin on it."""

@@ -29,12 +29,12 @@ from benchproof._engine.jobs import carry_over
 from benchproof._engine.planning import Settings, check_settings
 from benchproof._engine.runner import execute
 from benchproof._engine.spending import require_prices
-from benchproof._plugins.registry import Registry, for_one_run
+from benchproof._plugins.registry import Registry, for_one_run, hold_to
 from benchproof._scoring.profile_fit import Measures
 from benchproof._store.folder import PathLike, is_run, locked, require_run, require_vacant
 from benchproof._store.pins import describe_changes
 from benchproof._store.run import Run, finished_run, index_journal, load, one_or_more
-from benchproof._store.store import Store
+from benchproof._store.store import Store, read_manifest
 from benchproof._store.test_split import require_unlocked_for
 
 
@@ -73,6 +73,8 @@ def run(
     if out is not None and not resuming:
         require_vacant(Path(out))
     registry = for_one_run(registry)
+    if out is not None and resuming:
+        hold_to(registry, read_manifest(Path(out)).revisions)
     if executor:
         Executor.named(executor, jobs, registry)
     manifest, plugins = planning.plan(
@@ -202,6 +204,9 @@ def rescore(
         require_vacant(Path(out))
     index_journal(parent)
     registry = for_one_run(registry)
+    # Other options ask a new question, which gets the newest plugins.
+    if all(name == "corpus" or old.options.get(name) == it for name, it in (options or {}).items()):
+        hold_to(registry, old.revisions)
     plugins = RunPlugins()
     identity = old.identity
     measures = Measures(old.metrics, old.unweighable, old.categorical)
@@ -226,9 +231,8 @@ def rescore(
         registry, profile or old.profile, old.identity.family, measures, old.tasks
     )
     changed |= planning.origin_fields(registry)
-    changed["plugins"] = old.plugins | changed["plugins"]
-    changed["platform"] = old.platform | changed["platform"]
-    changed["libraries"] = old.libraries | changed["libraries"]
+    for pinned in ("plugins", "revisions", "platform", "libraries"):
+        changed[pinned] = getattr(old, pinned) | changed[pinned]
     changed["identity"] = identity.model_copy(update={"profile": changed["profile"].name})
     changed["parent"] = Parent(
         path=parent.path.resolve(),

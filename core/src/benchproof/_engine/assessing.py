@@ -72,8 +72,9 @@ class Assessor:
         if (derived := storable(self._family.derived_data(task, trace))) is not None:
             trace = trace.model_copy(update={"derived": derived})
         metrics = _METRICS.validate_python(storable(self._family.measure(task, trace)))
-        if undeclared := metrics.keys() - self._manifest.metrics:
+        if undeclared := metrics.keys() - {*self._family.metrics}:
             raise ValueError(f"{min(undeclared)!r} is not among the family's metrics")
+        metrics = {name: value for name, value in metrics.items() if name in self._manifest.metrics}
         return Assessment(trace, metrics, trace.failure)
 
     async def _judged(self, task: Task, trace: Trace, consulting: Consulting) -> Trace:

@@ -33,7 +33,7 @@ from benchproof._engine.building import (
 )
 from benchproof._engine.forgotten_judge import refuse_a_forgotten_judge
 from benchproof._plugins.code import changed_code, code_pins
-from benchproof._plugins.registry import Registry, versions_used
+from benchproof._plugins.registry import Registry, hold_to, revisions_used, versions_used
 from benchproof._scoring.profile_fit import Measures, require_fit
 from benchproof._store.pins import describe_changes
 from benchproof._store.test_split import require_unlocked, require_unlocked_for
@@ -136,6 +136,7 @@ def plan_again(
     registry: Registry, old: Manifest, options: Mapping[str, Json], profile: ProfileSource
 ) -> tuple[Manifest, RunPlugins]:
     """Plan a stored run's request anew, with the plugins as they are now."""
+    hold_to(registry, old.revisions)
     manifest, plugins = plan(
         registry,
         old.identity.family,
@@ -234,6 +235,7 @@ def origin_fields(registry: Registry) -> dict[str, Json]:
         "id": uuid.uuid4().hex,
         "created": datetime.now(UTC),
         "plugins": plugins,
+        "revisions": revisions_used(registry),
         "libraries": libraries,
         "platform": {
             "system": platform.system(),
@@ -242,6 +244,11 @@ def origin_fields(registry: Registry) -> dict[str, Json]:
             **code_pins(registry, plugins),
         },
     }
+
+
+def without_gained_metrics(old: Manifest, new: Manifest) -> Manifest:
+    """A family may gain metrics. A stored run goes on, and is reproduced, without them."""
+    return new.model_copy(update={"metrics": tuple(m for m in new.metrics if m in old.metrics)})
 
 
 def current_tasks(corpus: Corpus, manifest: Manifest) -> tuple[Task, ...]:
@@ -253,6 +260,7 @@ def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resum
     """Build a stored run's plugins again, refusing if anything that it pinned has changed."""
     if manifest.replay_of:
         raise UsageError("A replay does not resume, and costs nothing: reproduce the report again.")
+    hold_to(registry, manifest.revisions)
     parent = manifest.parent
     plugins = RunPlugins()
     now: dict[str, Json] = {}
@@ -281,6 +289,7 @@ def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resum
 
 
 def require_same_plan(stored: Manifest, now: Manifest, refusal: str = "Cannot resume") -> None:
+    now = without_gained_metrics(stored, now)
     edited = changed_code(stored.platform, now.platform)
     circumstances = ("id", "created", "format", "platform", "libraries", "notes")
     now = now.model_copy(update={name: getattr(stored, name) for name in circumstances})

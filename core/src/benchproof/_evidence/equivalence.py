@@ -18,7 +18,7 @@ _CIRCUMSTANCES = {
 # A replay builds no adapter and loads none of its packages, and repeats only the last attempts.
 _BEYOND_A_REPLAY = {
     *("usage", "judge_usage", "role_usage"),
-    *("manifest.notes", "manifest.plugins", "manifest.libraries"),
+    *("manifest.notes", "manifest.plugins", "manifest.revisions", "manifest.libraries"),
 }
 _MAY_HOLD_PATHS = re.compile(
     r"(manifest\.)?identity\.adapter|manifest\.(adapter|judges|roles|options|notes)\b.*|.*\.failure\.message"

@@ -19,7 +19,7 @@ from benchproof._evidence.replay import RecordedAgent, RecordedJudge, RecordedRo
 from benchproof._evidence.verify import with_todays_totals
 from benchproof._plugins.code import changed_code
 from benchproof._plugins.installing import installed_version
-from benchproof._plugins.registry import Registry, for_one_run
+from benchproof._plugins.registry import Registry, for_one_run, hold_to
 from benchproof._store.folder import JOURNAL, require_vacant
 from benchproof._store.run import Run, finished_run
 
@@ -55,6 +55,7 @@ def reproduce(
     if out is not None:
         require_vacant(Path(out))
     old, registry = original.manifest, for_one_run(registry)
+    hold_to(registry, old.revisions)
     for advice in _what_to_install(old):
         _logger.warning("%s", advice)
     options = {**old.options, **(options or {})}
@@ -74,6 +75,7 @@ def reproduce(
     _ask(agree, filter(None, [plugins.corpus.family.hazard]))
     if edited := changed_code(old.platform, manifest.platform):
         _logger.warning("The report was made with other code of %s.", ", ".join(edited))
+    manifest = planning.without_gained_metrics(old, manifest)
     run = start_run(manifest, out, plugins, registry, listeners, pace)
     expected, actual = comparable(with_todays_totals(original.report)), comparable(run.report)
     found = list((REPLAYED if replay else PLAYED).mismatches(expected, actual))

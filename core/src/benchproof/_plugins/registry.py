@@ -5,7 +5,7 @@ import logging
 import re
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,16 +40,21 @@ class Registry:
 
     A `kind` is an entry-point group without its prefix: `adapters` for `benchproof.adapters`.
     A family may invent kinds of its own.
+
+    A class whose results have changed lists its earlier revisions, oldest first, in its attribute
+    `earlier`. A new run pins the newest, and a stored run gets the one that it was made with.
     """
 
     def __init__(self) -> None:
         self._added: dict[tuple[str, str], Any] = {}
         self._used: dict[str, set[str]] = {}
         """The top-level packages that were imported, by distribution."""
+        self._revisions_wanted: Mapping[str, int] | None = None
+        self._revisions_used: dict[str, int] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         # A worker has its own installation, which may differ.
-        return {"_added": self._added, "_used": {}}
+        return vars(Registry()) | {"_added": self._added}
 
     def add(self, kind: str, name: str, plugin: object) -> None:
         """Use an object that is not installed. It hides an installed plugin of that name."""
@@ -121,7 +126,19 @@ class Registry:
                 raise broken(plugin, f"does not derive from {expect.__name__}")
             if missing := getattr(loaded, "__abstractmethods__", None):
                 raise broken(plugin, f"does not implement {', '.join(sorted(missing))}")
-        return loaded
+        return self._revision_of(plugin, loaded)
+
+    def _revision_of(self, plugin: Plugin, newest: Any) -> Any:
+        # Its own, as a subclass is another plugin with a past of its own.
+        earlier = vars(newest).get("earlier") if isinstance(newest, type) else None
+        revisions = (*earlier, newest) if isinstance(earlier, tuple) else (newest,)
+        key, wanted = f"{plugin.kind}/{plugin.name}", self._revisions_wanted
+        number = len(revisions) if wanted is None else wanted.get(key, 1)
+        if not 1 <= number <= len(revisions):
+            raise broken(plugin, f"lacks its revision {number}, which the run was made with")
+        if number > 1:
+            self._revisions_used[key] = number
+        return revisions[number - 1]
 
     @cached_property
     def _installed(self) -> dict[str, list[Plugin]]:
@@ -224,6 +241,15 @@ def singular(kind: str) -> str:
 def for_one_run(registry: Registry | None) -> Registry:
     """Give a run its own registry, so that it pins only what it loads."""
     return registry.copy() if registry else Registry()
+
+
+def hold_to(registry: Registry, revisions: Mapping[str, int]) -> None:
+    """Make a run's own registry load the revisions that a stored run pinned."""
+    registry._revisions_wanted = revisions
+
+
+def revisions_used(registry: Registry) -> dict[str, int]:
+    return dict(sorted(registry._revisions_used.items()))
 
 
 def versions_used(registry: Registry) -> tuple[dict[str, str], dict[str, str]]:

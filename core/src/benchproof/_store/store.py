@@ -39,6 +39,10 @@ def holds_run(path: Path, manifest_digest: str) -> bool:
     return is_run(path) and _digest_of(read_as_written(path / MANIFEST)) == manifest_digest
 
 
+def read_manifest(path: Path) -> Manifest:
+    return parse_stored(read_as_written(path / MANIFEST), Manifest, path / MANIFEST)
+
+
 class Store:
     """Write only while `locked`: `begin`, `append`, and then `finish` or `note_a_stop`."""
 
