@@ -30,7 +30,7 @@ GOOD = '{"instance": "a", "family": "f", "truth": {"00": 0.1, "01": 0.2, "10": 0
         ('{"instance": "a", "family": "f", "truth": {}}', "truth: Dictionary should have at least"),
         ('{"instance": "a", "family": "f", "truth": {"' + "0" * 40 + '": 0}}', "1 to 16 options"),
         (GOOD[:-1] + ', "rules": [{"inert": "A", "when": "C", "equals": 0}]}', "out of A, B"),
-        (GOOD[:-1] + ', "format": 2}', "Upgrade benchproof"),
+        (GOOD[:-1] + ', "format": 3}', "Upgrade benchproof"),
         (GOOD.replace('"a"', '"caf\xe9"'), "UTF-8"),
     ],
     ids=lambda value: value[:30],

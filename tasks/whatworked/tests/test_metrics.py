@@ -27,7 +27,7 @@ def test_metrics_follow_their_definitions(options, seed, noise):
         return statistics.fmean(t[x | a | b] - t[x | a] - t[x | b] + t[x] for x in backgrounds)
 
     regret = f.max() - f[g.argmax()]
-    assert grade(f, g) == pytest.approx(
+    assert grade(f, g, (2,) * options) == pytest.approx(
         {
             "recovery": max(0, 1 - statistics.fmean(errors) / size),
             "effect_mae": statistics.fmean(errors),
@@ -54,9 +54,9 @@ def test_a_constant_table_is_recovered_wholly_or_not_at_all():
 def test_a_tie_goes_to_the_fewest_ones_and_then_the_lowest_index():
     table = np.zeros(8)
     table[[0b011, 0b100, 0b110]] = 0.8 + 1e-12, 0.8, 0.8
-    assert select(table) == 0b100
+    assert select(table, (2, 2, 2)) == 0b100
     table[0b010] = 0.8
-    assert select(table) == 0b010
+    assert select(table, (2, 2, 2)) == 0b010
 
 
 def test_round_off_is_no_reversal_and_no_regret():
@@ -64,4 +64,4 @@ def test_round_off_is_no_reversal_and_no_regret():
     assert not reverses_sign(table)
     assert reverses_sign(table - [0, 0.01, 0, 0])
     assert not reverses_sign(table - [0, 0.01, 0, 0], 0.05)
-    assert grade(np.array([0.1, 0.9 - 1e-12, 0.9, 0.2]), np.array([0, 1.0, 0, 0]))["exact"]
+    assert grade(np.array([0.1, 0.9 - 1e-12, 0.9, 0.2]), np.array([0, 1.0, 0, 0]), (2, 2))["exact"]

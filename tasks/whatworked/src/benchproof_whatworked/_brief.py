@@ -17,7 +17,7 @@ _CALLS_BEYOND_BUDGET = 200
 def write_brief(table: TruthTable, budget: int, options: WhatWorkedOptions) -> Brief:
     card = table.workflow if options.view == "full" else None
     rules = (table.rules or ()) if options.rules else None
-    revealed = {mask: table.truth[mask] for mask in anchors(table.options)}
+    revealed = {mask: table.truth[mask] for mask in anchors(table.shape)}
     paragraphs = list(_instructions(table.options, budget, revealed, options.fitters))
     if options.diagnostic:
         paragraphs.append(

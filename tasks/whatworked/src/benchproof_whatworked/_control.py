@@ -22,7 +22,7 @@ from benchproof_whatworked._fitting import (
     off_the_loop,
     seed_of_control,
 )
-from benchproof_whatworked._masks import as_masks, as_observations, binary_space
+from benchproof_whatworked._masks import as_masks, as_observations, space_of
 
 MAX_PURCHASES = 1000
 
@@ -46,7 +46,7 @@ class Control(Adapter):
     async def play(self, step: Step) -> None:
         facts = step.brief.data
         rules = tuple(Rule(**rule) for rule in facts["rules"] or ())
-        space = binary_space(len(facts["options"]), rules)
+        space = space_of((2,) * len(facts["options"]), rules)
         seed = seed_of_control(step.run_seed, step.repeat)
         observed: dict[str, float] = dict(facts["observations"])
         if facts["diagnostic"]:

@@ -1,12 +1,14 @@
 """Reading folders of tables, the shipped one included."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from benchproof import UsageError, digest, read_bytes, read_json
 from benchproof_whatworked._table import TruthTable
 
 SHIPPED = Path(__file__).parent / "corpus"
+_LARGE = SHIPPED / "large"
 _CHECKSUMS = "SHA256SUMS"
 _MAX_MEBIBYTES = 16
 _MAX_TABLES = 100_000
@@ -47,28 +49,43 @@ def _table_files(folder: Path) -> list[Path]:
     return sorted(files)
 
 
-def shipped_tables() -> dict[str, TruthTable]:
-    """Read the tables of both splits that come with this package, checking each one's bytes."""
-    tables = {}
-    for line in read_bytes(SHIPPED / _CHECKSUMS, max_mebibytes=1).decode().splitlines():
-        checksum, name = line.split()
-        if digest(read_bytes(SHIPPED / name, max_mebibytes=_MAX_MEBIBYTES)) != checksum:
-            raise UsageError(
-                f"{SHIPPED / name} is damaged: its SHA-256 is not the one in {_CHECKSUMS}. "
-                "Reinstall benchproof-whatworked."
-            )
-        table = read_json(SHIPPED / name, TruthTable)
-        tables[table.instance] = table
-    return tables
+def shipped_tables(*, large: bool = False) -> dict[str, TruthTable]:
+    """Read the tables of both splits that come with this package, checking each one's bytes.
+
+    They are the paper's conditions, or with `large` those of that suite.
+    """
+    tables = [_read_shipped(*file) for file in _checksums(_LARGE if large else SHIPPED).items()]
+    return {table.instance: table for table in tables}
+
+
+@cache
+def large_instances() -> frozenset[str]:
+    return frozenset(file.stem for file in _checksums(_LARGE))
+
+
+def _checksums(folder: Path) -> dict[Path, str]:
+    lines = read_bytes(folder / _CHECKSUMS, max_mebibytes=1).decode().splitlines()
+    return {folder / name: checksum for checksum, name in map(str.split, lines)}
+
+
+def _read_shipped(file: Path, checksum: str) -> TruthTable:
+    if digest(read_bytes(file, max_mebibytes=_MAX_MEBIBYTES)) != checksum:
+        raise UsageError(
+            f"{file} is damaged: its SHA-256 is not the one in {_CHECKSUMS}. "
+            "Reinstall benchproof-whatworked."
+        )
+    return read_json(file, TruthTable)
 
 
 def with_known_workflows(tables: dict[str, TruthTable]) -> dict[str, TruthTable]:
     """Give bare tables the rules and the card of the shipped condition with the same id."""
     known = shipped_tables()
+    if large_instances() & tables.keys():
+        known |= shipped_tables(large=True)
     completed = {}
     for instance, table in tables.items():
         twin = known.get(instance)
-        if twin is not None and twin.options == table.options:
+        if twin is not None and twin.shape == table.shape:
             borrowed = {
                 "rules": twin.rules if table.rules is None else table.rules,
                 "workflow": table.workflow

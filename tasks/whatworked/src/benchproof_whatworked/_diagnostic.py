@@ -6,7 +6,7 @@ from pydantic import Field, StrictStr, WithJsonSchema
 
 from benchproof import Metrics, Record, Rule, Trace
 from benchproof_surface import violated_edges
-from benchproof_whatworked._masks import binary_space, letters
+from benchproof_whatworked._masks import letters, space_of
 from benchproof_whatworked._metrics import EQUAL
 from benchproof_whatworked._table import TruthTable
 
@@ -51,7 +51,7 @@ def grade_report(table: TruthTable, trace: Trace) -> Metrics:
     false = [
         rule
         for rule in reported
-        if len(violated_edges(binary_space(table.options, (rule,)), table.values, EQUAL))
+        if len(violated_edges(space_of(table.shape, (rule,)), table.values, EQUAL))
     ]
     return {
         "rules_reported": len(reported),

@@ -10,7 +10,7 @@ from pydantic import Field, StrictStr, model_validator
 from benchproof import Fitter, Record, Reply, Tool, Trace, UsageError
 from benchproof_whatworked._diagnostic import REPORT_RULES, ReportRules
 from benchproof_whatworked._fitting import fitted_table, off_the_loop
-from benchproof_whatworked._masks import anchors, binary_space, illegal_masks, incomplete_table
+from benchproof_whatworked._masks import anchors, illegal_masks, incomplete_table, space_of
 from benchproof_whatworked._table import TruthTable, Utility
 
 OBSERVE = "observe"
@@ -53,7 +53,7 @@ class ExperimentTools:
         *,
         diagnostic: bool,
     ) -> None:
-        self.observed = {mask: table.truth[mask] for mask in anchors(table.options)}
+        self.observed = {mask: table.truth[mask] for mask in anchors(table.shape)}
         self._table = table
         self._remaining = budget
         self._fitters = fitters
@@ -83,7 +83,7 @@ class ExperimentTools:
     def _observe(self, request: Observe) -> Reply:
         if self._awaits_rules:
             return _refuse(f"Call {REPORT_RULES} first. Nothing was spent.")
-        if fault := illegal_masks(request.masks, self._table.options):
+        if fault := illegal_masks(request.masks, self._table.shape):
             return _refuse(f"Illegal: {fault}. Nothing was spent.")
         cost = len(set(request.masks).difference(self.observed))
         if cost > self._remaining:
@@ -99,7 +99,7 @@ class ExperimentTools:
 
     async def _submit(self, request: Submit) -> Reply:
         if request.table is not None:
-            if fault := incomplete_table(request.table, self._table.options):
+            if fault := incomplete_table(request.table, self._table.shape):
                 return _refuse(f"Not accepted: {fault}. Submit again.")
             return Reply(data={"accepted": True})
         if request.fitter is None or request.fitter not in self._fitters:
@@ -108,7 +108,7 @@ class ExperimentTools:
                 f"Not accepted: submit a table, or name one of these fitters: {allowed}."
             )
         # Without rules, as in the paper: using them is the agent's own work.
-        fitter, space = self._fitters[request.fitter], binary_space(self._table.options)
+        fitter, space = self._fitters[request.fitter], space_of(self._table.shape)
         fitting = asyncio.create_task(
             off_the_loop(lambda: fitted_table(fitter, space, self.observed, self._seed))
         )

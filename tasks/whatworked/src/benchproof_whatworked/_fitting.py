@@ -91,4 +91,4 @@ def fitted_table(
     if predicted.shape != (len(cells),) or np.isnan(predicted).any():
         raise _fault(fitter, "did not predict a number for every mask")
     table = project(space, predicted, seen)
-    return dict(zip(all_masks(len(space.factors)), table.tolist(), strict=True))
+    return dict(zip(all_masks(space.shape), table.tolist(), strict=True))

@@ -1,8 +1,9 @@
-"""Masks: a character for each binary option, with A leftmost. A mask's index is its value."""
+"""Masks: a digit for each option's level, with A leftmost. They are listed in ascending order."""
 
+import itertools
 import string
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from benchproof import Factor, Observations, Rule, Space
 
 Values = NDArray[np.float64]
+Shape = tuple[int, ...]
+"""The number of levels of each option."""
 
 _EXAMPLES = 3
 _LONGEST_SHOWN = 40
@@ -19,48 +22,71 @@ def letters(options: int) -> str:
     return string.ascii_uppercase[:options]
 
 
-@cache
-def all_masks(options: int) -> tuple[str, ...]:
-    return tuple(format(index, f"0{options}b") for index in range(2**options))
+def is_binary(shape: Shape) -> bool:
+    return max(shape) == 2
 
 
-def anchors(options: int) -> tuple[str, str]:
-    return "0" * options, "1" * options
+@lru_cache(maxsize=64)
+def all_masks(shape: Shape) -> tuple[str, ...]:
+    return tuple(map("".join, itertools.product(*(string.digits[:levels] for levels in shape))))
+
+
+def anchors(shape: Shape) -> tuple[str, str]:
+    """Return the two free masks: every option at its first level, and at its last."""
+    return "0" * len(shape), "".join(str(levels - 1) for levels in shape)
 
 
 def as_masks(configurations: NDArray[np.intp]) -> list[str]:
     return ["".join(map(str, row)) for row in configurations.tolist()]
 
 
+def as_configurations(masks: Iterable[str]) -> NDArray[np.intp]:
+    return np.array([[int(level) for level in mask] for mask in masks], dtype=np.intp)
+
+
 def as_observations(values: Mapping[str, float]) -> Observations:
-    configurations = np.array([[int(bit) for bit in mask] for mask in values], dtype=np.intp)
-    return Observations(configurations, np.array(list(values.values())))
+    return Observations(as_configurations(values), np.array(list(values.values())))
+
+
+def index_of(masks: Iterable[str], shape: Shape) -> NDArray[np.intp]:
+    return np.asarray(np.ravel_multi_index(tuple(as_configurations(masks).T), shape))
 
 
 @lru_cache(maxsize=1024)
-def binary_space(options: int, rules: tuple[Rule, ...] = ()) -> Space:
-    return Space(factors=tuple(Factor(name=letter) for letter in letters(options)), rules=rules)
+def space_of(shape: Shape, rules: tuple[Rule, ...] = ()) -> Space:
+    factors = [
+        Factor(name=letter, levels=tuple(string.digits[:levels]))
+        for letter, levels in zip(letters(len(shape)), shape, strict=True)
+    ]
+    return Space(factors=tuple(factors), rules=rules)
 
 
-def illegal_masks(masks: Iterable[str], options: int) -> str | None:
+def illegal_masks(masks: Iterable[str], shape: Shape) -> str | None:
     """Say what is wrong with some masks, if anything is."""
-    illegal = [mask for mask in masks if len(mask) != options or mask.strip("01")]
+    legal = _legal_masks(shape)
+    illegal = [mask for mask in masks if mask not in legal]
     if not illegal:
         return None
-    example = all_masks(options)[1]
+    each = "each 0 or 1" if is_binary(shape) else f"each at most that of {anchors(shape)[1]!r}"
     return (
-        f"{_some(illegal)}: a mask is {options} characters, each 0 or 1, "
-        f"with option A first, such as {example!r}"
+        f"{_some(illegal)}: a mask is {len(shape)} characters, {each}, "
+        f"with option A first, such as {all_masks(shape)[1]!r}"
     )
 
 
-def incomplete_table(masks: Collection[str], options: int) -> str | None:
+def incomplete_table(masks: Collection[str], shape: Shape) -> str | None:
     """Say why these keys are not exactly all masks, if they are not."""
-    if fault := illegal_masks(masks, options):
+    if fault := illegal_masks(masks, shape):
         return fault
-    if missing := [mask for mask in all_masks(options) if mask not in masks]:
-        return f"all {2**options} masks need a value, and these have none: {_some(missing)}"
+    if missing := [mask for mask in all_masks(shape) if mask not in masks]:
+        count = len(all_masks(shape))
+        return f"all {count} masks need a value, and these have none: {_some(missing)}"
     return None
+
+
+@lru_cache(maxsize=64)
+def _legal_masks(shape: Shape) -> frozenset[str]:
+    return frozenset(all_masks(shape))
 
 
 def _some(masks: Sequence[str]) -> str:

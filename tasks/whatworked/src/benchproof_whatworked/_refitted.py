@@ -5,12 +5,12 @@ from typing import NamedTuple
 from benchproof import Fitter, Json, Trace
 from benchproof_whatworked._episode import read_play
 from benchproof_whatworked._fitting import FIRST_SEED, fitted_table
-from benchproof_whatworked._masks import anchors, binary_space
+from benchproof_whatworked._masks import anchors, space_of
 from benchproof_whatworked._table import TruthTable
 
 
 def observed_in(trace: Trace, table: TruthTable) -> dict[str, float]:
-    masks = (*anchors(table.options), *read_play(trace).purchased)
+    masks = (*anchors(table.shape), *read_play(trace).purchased)
     return {mask: table.truth[mask] for mask in masks}
 
 
@@ -20,7 +20,7 @@ class Refit(NamedTuple):
 
     def derive(self, fitter: Fitter, table: TruthTable, trace: Trace) -> Json:
         """Fit to an episode's observations, and return what `trace.derived` is to hold."""
-        space = table.space if self.rules else binary_space(table.options)
+        space = table.space if self.rules else space_of(table.shape)
         fitted = fitted_table(fitter, space, observed_in(trace, table), FIRST_SEED)
         return {**self._asdict(), "table": fitted}
 

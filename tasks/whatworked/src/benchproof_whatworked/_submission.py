@@ -24,10 +24,10 @@ def grade_submission(
         return nothing | ({"projected_recovery": 0.0} if table.rules else {})
     predicted = np.array([observed.get(mask, submitted[mask]) for mask in table.truth], dtype=float)
     if not table.rules:
-        return grade(table.values, predicted)
+        return grade(table.values, predicted, table.shape)
     projected = project(table.space, predicted, as_observations(observed))
     graded = projected if repair else predicted
-    return grade(table.values, graded) | {
-        "projected_recovery": recovery(table.values, projected),
+    return grade(table.values, graded, table.shape) | {
+        "projected_recovery": recovery(table.values, projected, table.shape),
         "violated_pairs": len(violated_edges(table.space, graded, EQUAL)),
     }

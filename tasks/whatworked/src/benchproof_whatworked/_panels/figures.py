@@ -49,7 +49,7 @@ def effects(predictions: Sequence[Prediction], pooled_over: str) -> Scatter:
     for prediction in predictions:
         table = prediction.table
         scale = (float(np.ptp(table.values)) or 1.0) if pooled_over else 1.0
-        masks = all_masks(table.options - 1) if table.options > 1 else ("",)
+        masks = all_masks(table.shape[1:]) if table.options > 1 else ("",)
         for option in prediction.effects():
             at = option.position
             pairs = zip(masks, option.true.tolist(), option.predicted.tolist(), strict=True)

@@ -13,7 +13,7 @@ from benchproof_surface import conditional_effects, project
 from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
 from benchproof_whatworked._episode import read_play
 from benchproof_whatworked._fitting import load_fitter
-from benchproof_whatworked._masks import Values, as_observations, binary_space, letters
+from benchproof_whatworked._masks import Values, as_observations, letters, space_of
 from benchproof_whatworked._metrics import EQUAL, recovery
 from benchproof_whatworked._refitted import Refit, observed_in
 from benchproof_whatworked._table import TruthTable
@@ -41,7 +41,7 @@ class Prediction(NamedTuple):
         return max(EQUAL, NOTABLE_SHARE * float(np.ptp(self.table.values)))
 
     def effects(self) -> Iterator[OptionEffects]:
-        table, space = self.table, binary_space(self.table.options)
+        table, space = self.table, space_of(self.table.shape)
         for index, letter in enumerate(letters(table.options)):
             name = f"{letter} {table.workflow.options[index].name}" if table.workflow else letter
             true, predicted = (
