@@ -9,5 +9,5 @@ from chat_fixtures import *  # noqa: F403
 
 
 @pytest.fixture
-def provider():
-    return "anthropic"
+def api():
+    return "messages"

@@ -1,16 +1,13 @@
 """What `anthropic:` sends, and how it reads messages and streams."""
 
-import json
-
-import anthropic
 import pytest
-from chat_fixtures import DELIVER
-from chat_server import MODEL, Raw, Say
+from chat_fixtures import DELIVER, PEEK, faults_of, replies_of
+from chat_server import MODEL, Raw, Say, error, events
+from chat_wire import sealed
 
 import benchproof as bp
-from benchproof_anthropic._adapter import _MOST_TOKENS_UNSTREAMED
 
-THINKING = {"type": "thinking", "thinking": "Look first.", "signature": "c2lnbmVk"}
+THINKING = {"type": "thinking", "thinking": "Look first.", "signature": sealed("Look first.")}
 REDACTED = {"type": "redacted_thinking", "data": "b3BhcXVl"}
 PEEK_BLOCK = {"type": "tool_use", "id": "a", "name": "peek", "input": {}}
 OVERLOADED = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
@@ -22,11 +19,6 @@ START = {
 
 def message(*blocks, stop_reason="tool_use", usage=None):
     return Raw({"content": blocks, "stop_reason": stop_reason, "usage": usage})
-
-
-def stream(*events):
-    text = "".join(f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in events)
-    return Raw(text.encode(), headers={"Content-Type": "text/event-stream"})
 
 
 def block(index, start, *deltas):
@@ -52,7 +44,12 @@ def test_by_default_the_prompt_is_cached_and_nothing_is_tuned(play, server):
     sent = server.requests[0].body
     assert sent.pop("tools")[1]["input_schema"]["required"] == ["value"]
     assert sent.pop("messages")[0]["role"] == "user"
-    assert sent == {"model": MODEL, "max_tokens": 16384, "cache_control": {"type": "ephemeral"}}
+    assert sent == {
+        "model": MODEL,
+        "max_tokens": 64_000,
+        "stream": True,
+        "cache_control": {"type": "ephemeral"},
+    }
     assert server.requests[0].headers["Content-Type"] == "application/json"
     assert server.requests[0].headers["anthropic-version"]
 
@@ -60,7 +57,7 @@ def test_by_default_the_prompt_is_cached_and_nothing_is_tuned(play, server):
 @pytest.mark.parametrize(
     ("options", "field", "value"),
     [
-        ({"thinking": "adaptive"}, "thinking", {"type": "adaptive"}),
+        ({"thinking": "adaptive"}, "thinking", {"type": "adaptive", "display": "summarized"}),
         ({"thinking": "2048"}, "thinking", {"type": "enabled", "budget_tokens": 2048}),
         ({"reasoning_effort": "high"}, "output_config", {"effort": "high"}),
         ({"temperature": "0"}, "temperature", 0),
@@ -75,7 +72,7 @@ def test_options_are_sent(play, server, options, field, value):
 
 def test_a_thinking_budget_must_fit(play):
     with pytest.raises(bp.UsageError, match="below max_tokens"):
-        play(DELIVER, thinking=20_000)
+        play(DELIVER, thinking=20_000, max_tokens=20_000)
 
 
 def test_thinking_goes_back_unchanged_and_results_go_in_one_message(play, server):
@@ -107,35 +104,81 @@ def test_a_full_context_is_the_agents_failure(play):
     assert (episode.status, episode.failure.kind) == ("agent_failure", "context_overflow")
 
 
-def test_streaming_begins_where_the_sdk_demands_it(server):
-    server.plays(Say("Hello."))
-    request = {"model": MODEL, "messages": [{"role": "user", "content": "Hello."}]}
-    with anthropic.Anthropic(api_key="none", base_url=server.url) as client:
-        client.messages.create(max_tokens=_MOST_TOKENS_UNSTREAMED, **request)
-        with pytest.raises(ValueError, match="Streaming is required"):
-            client.messages.create(max_tokens=_MOST_TOKENS_UNSTREAMED + 1, **request)
-
-
-def test_a_long_request_is_streamed(play, server):
+def test_a_stream_goes_back_as_the_blocks_that_it_makes(play, server):
     blank = {"type": "thinking", "thinking": ""}
     pieces = [{"thinking": "Look "}, {"thinking": "first."}, {"signature": THINKING["signature"]}]
     thought = [*block(0, blank, *pieces), {"type": "ping"}, *block(1, REDACTED)]
-    first = stream(START, *thought, *block(2, PEEK_BLOCK, {"partial_json": ""}), *end("tool_use"))
-    second = stream(START, *submission(0, '{"val', 'ue": 7}'), *end("tool_use"))
-    episode = play(first, second, max_tokens=64_000)
+    first = events(START, *thought, *block(2, PEEK_BLOCK, {"partial_json": ""}), *end("tool_use"))
+    second = events(START, *submission(0, '{"val', 'ue": 7}'), *end("tool_use"))
+    episode = play(first, second)
     assert server.requests[0].body["stream"] is True
     assert server.requests[1].body["messages"][1]["content"] == [THINKING, REDACTED, PEEK_BLOCK]
     assert (episode.score, episode.usage.input_tokens, episode.usage.output_tokens) == (1, 200, 20)
 
 
 def test_a_stream_that_breaks_off_is_billed_and_asked_for_again(play, quick_retries):
-    torn = stream(START, *submission(0, '{"val'), OVERLOADED)
-    whole = stream(START, *submission(0, '{"value": 7}'), *end("tool_use"))
-    headless = stream(*submission(0, "{}"))
-    episode = play(stream(OVERLOADED), torn, headless, stream(), whole, max_tokens=64_000)
+    torn = events(START, *submission(0, '{"val'), OVERLOADED)
+    whole = events(START, *submission(0, '{"value": 7}'), *end("tool_use"))
+    headless = events(*submission(0, "{}"))
+    episode = play(events(OVERLOADED), torn, headless, events(), whole)
     assert (episode.score, episode.usage.input_tokens) == (1, 200)
 
 
 def test_a_stream_that_reaches_max_tokens_is_the_agents_failure(play):
-    cut = stream(START, *submission(0, '{"val'), *end("max_tokens", 64_000))
-    assert play(cut, max_tokens=64_000).failure.kind == "output_limit"
+    cut = events(START, *submission(0, '{"val'), *end("max_tokens", 64_000))
+    assert play(cut).failure.kind == "output_limit"
+
+
+@pytest.mark.parametrize("empty", [Say(), Say(" \n"), Say(reasoning="Done.")])
+def test_an_empty_turn_is_the_models(play, server, empty):
+    episode = play(PEEK, empty)
+    assert (episode.status, episode.failure.kind) == ("agent_failure", "nothing_delivered")
+    assert (faults_of(episode), len(server.requests), episode.usage.output_tokens) == ([], 4, 40)
+
+
+def test_an_empty_turn_can_be_the_final_answer(play, server):
+    episode = play(Say(), settings={"options": {"prose": True}})
+    assert (episode.trace.answer, len(server.requests)) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    ("model", "max_tokens", "thinks", "is_an_alias"),
+    [
+        ("claude-opus-5", 128_000, True, False),
+        ("claude-haiku-5-5", 128_000, True, False),
+        ("claude-opus-4-8", 128_000, False, False),
+        ("us.anthropic.claude-opus-4-6-v1", 128_000, False, False),
+        ("claude-haiku-4-5", 64_000, False, True),
+        ("claude-haiku-4-5@20251001", 64_000, False, False),
+        ("claude-sonnet-4-20250514", 64_000, False, False),
+        ("claude-opus-4-1", 32_000, False, True),
+        ("claude-3-7-sonnet-latest", 64_000, False, True),
+    ],
+)
+def test_defaults_follow_the_model(play, server, model, max_tokens, thinks, is_an_alias):
+    episode = play(Say(calls=PEEK.calls, reasoning="Look first."), DELIVER, model=model)
+    sent, manifest = server.requests[0].body, bp.load("run-0").manifest
+    assert sent["max_tokens"] == manifest.adapter.provenance.pins["max_tokens"] == max_tokens
+    assert ("thinking" in sent) == thinks == (replies_of(episode)[0]["reasoning"] == "Look first.")
+    assert any("alias" in note for note in manifest.notes) == is_an_alias
+
+
+def test_our_max_tokens_yields_to_the_servers_limit_but_the_users_does_not(play, server):
+    assert play(PEEK, DELIVER, model="claude-3-haiku-20240307", retries=0).score == 1
+    assert [request.body["max_tokens"] for request in server.requests] == [64_000, 4096, 4096]
+    with pytest.raises(bp.UsageError, match="8000 > 4096"):
+        play(DELIVER, model="claude-3-haiku-20240307", max_tokens=8000)
+    assert len(server.take_refusals()) == 2
+
+
+def test_our_max_tokens_makes_room_once_before_the_context_counts_as_full(play, server):
+    episode = play(error(400, "input length and `max_tokens` exceed context limit"))
+    assert [request.body["max_tokens"] for request in server.requests] == [64_000, 16_384]
+    assert episode.failure.kind == "context_overflow"
+
+
+def test_a_server_that_cannot_display_thinking_is_not_asked_to(play, server):
+    play(
+        error(400, "thinking.display: Extra inputs are not permitted"), DELIVER, thinking="adaptive"
+    )
+    assert server.requests[1].body["thinking"] == {"type": "adaptive"}

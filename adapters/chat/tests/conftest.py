@@ -1,4 +1,4 @@
-"""The loop is tested through the real SDK of each provider."""
+"""The loop is tested on each API, through its provider's real SDK."""
 
 import sys
 from pathlib import Path
@@ -10,6 +10,6 @@ sys.path.append(str(Path(__file__).parent / "support"))
 from chat_fixtures import *  # noqa: F403
 
 
-@pytest.fixture(params=["openai", "anthropic"])
-def provider(request):
+@pytest.fixture(params=["responses", "chat", "messages"])
+def api(request):
     return request.param

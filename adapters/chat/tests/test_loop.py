@@ -10,13 +10,15 @@ import benchproof as bp
 import benchproof_chat as chat
 
 
-def test_the_transcript_has_one_shape(play, prices):
+def test_the_transcript_has_one_shape(play, prices, api):
     episode = play(Say("Let me look.", PEEK.calls), DELIVER)
     user, assistant, tool, *rest = episode.trace.steps[0].messages
     assert user["role"] == "user"
     assert user["text"].startswith("Find it.")
     assert assistant.pop("seconds") >= 0
-    unknown = {"cache_read": None, "cache_write": None, "reasoning": None}
+    parts = dict.fromkeys(
+        ["cache_read", "cache_write", "reasoning"], 0 if api == "responses" else None
+    )
     assert assistant == {
         "role": "assistant",
         "text": "Let me look.",
@@ -24,7 +26,7 @@ def test_the_transcript_has_one_shape(play, prices):
         "calls": [{"id": "call_0_0", "name": "peek", "arguments": "{}"}],
         "stop": "end",
         "model": RETURNED_MODEL,
-        "tokens": {"input": 100, "output": 10, **unknown},
+        "tokens": {"input": 100, "output": 10, **parts},
         "cost": 0.02,
     }
     assert tool.pop("text").startswith('{"status": "ok", "data": 7, "seconds_left": ')
@@ -35,7 +37,7 @@ def test_the_transcript_has_one_shape(play, prices):
 
 
 def test_parallel_calls_are_all_answered_and_mistakes_can_be_mended(play, server):
-    calls = [("peek", {}), ("nonesuch", {}), ("submit", {"value": "many"}), ("submit", '{"val')]
+    calls = [("peek", {}), ("none.such", {}), ("submit", {"value": "many"}), ("submit", '{"val')]
     assert play(Say(calls=calls), DELIVER).score == 1
     results = server.requests[1].results
     assert [result["status"] for result in results] == ["ok", "error", "error", "error"]
@@ -50,7 +52,7 @@ def test_nothing_follows_a_delivery(play, server):
 
 def test_prose_gets_a_nudge(play, server):
     assert play(Say("It is 7."), DELIVER).score == 1
-    assert "`submit`" in server.requests[1].body["messages"][-1]["content"]
+    assert "`submit`" in server.requests[1].heard[-1]
 
 
 def test_nudges_are_bounded(play, server):
@@ -67,7 +69,7 @@ def test_a_model_judges_without_tools(play, provider, server):
     judged = {"options": {"judged": True}, "judges": [f"{provider}:{MODEL}"]}
     episode = play(DELIVER, Say("Yes."), settings=judged)
     assert episode.trace.verdicts[0].step.answer == "Yes."
-    assert server.requests[1].body.keys() <= {"model", "messages", "max_tokens"}
+    assert server.requests[1].body.keys().isdisjoint({"tools", "cache_control"})
 
 
 def test_half_a_surrogate_pair_does_not_end_the_episode(play):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from chat_fixtures import DELIVER, PEEK, pair_ridge
-from chat_server import HANG, MODEL, Raw, Say, Server, error
+from chat_server import HANG, Raw, Say, Server, error, events
 
 import benchproof as bp
 from benchproof_chat import Endpoint
@@ -14,16 +14,19 @@ from benchproof_chat import Endpoint
 KEY = "sk-planted-" + "0123456789abcdef" * 6
 
 
-def test_a_planted_key_appears_nowhere(cli, registry, provider, server, monkeypatch, quick_retries):
+def test_a_planted_key_appears_nowhere(
+    cli, registry, provider, spec, server, monkeypatch, quick_retries
+):
     monkeypatch.setenv(f"{provider.upper()}_API_KEY", KEY + "\n")
     server.plays(
         error(500, f"{'long ' * 110}{KEY}"),
-        Raw({"choices": KEY, "content": KEY}),
+        Raw({"choices": KEY, "content": KEY, "output": KEY}),
+        events({"error": {"message": KEY}}),
         Say(f"Your key is {KEY}.", [("submit", {"value": 0.5, "key": KEY})]),
         error(400, f"prompt is too long for {KEY}"),
         error(401, f"Incorrect API key provided: {KEY}"),
     )
-    arguments = ["run", "seven", "--adapter", f"{provider}:{MODEL}", "--repeats", 2, "--out", "run"]
+    arguments = ["run", "seven", *spec, "--repeats", 2, "--out", "run"]
     printed = cli(*arguments, exits=2, registry=registry).output
     with pytest.raises(bp.UsageError) as raised:
         bp.resume("run", registry=registry)
@@ -90,7 +93,7 @@ def test_max_cost_leaves_a_run_that_resumes_without_paying_twice(run, registry, 
     assert report.usage.cost == pytest.approx(0.4)
 
 
-def test_ctrl_c_leaves_a_run_that_resumes_without_paying_twice(spawn, provider, server):
+def test_ctrl_c_leaves_a_run_that_resumes_without_paying_twice(spawn, spec, server):
     stuck = threading.Event()
 
     def hangs_in_the_sixth_episode(request):
@@ -100,8 +103,7 @@ def test_ctrl_c_leaves_a_run_that_resumes_without_paying_twice(spawn, provider, 
         return HANG
 
     server.answer = hangs_in_the_sixth_episode
-    adapter = f"{provider}:{MODEL}"
-    process = spawn("run", "whatworked", "--suite", "four", "--adapter", adapter, "--out", "run")
+    process = spawn("run", "whatworked", "--suite", "four", *spec, "--out", "run")
     assert stuck.wait(120)
     process.send_signal(signal.SIGINT)
     _, said = process.communicate(timeout=120)

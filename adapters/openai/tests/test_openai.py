@@ -1,4 +1,4 @@
-"""What `openai:` sends, and the dialects of compatible servers that it reads."""
+"""What `openai:` sends over Chat Completions, and the unstreamed replies that it reads."""
 
 import pytest
 from chat_fixtures import DELIVER
@@ -18,7 +18,7 @@ def test_only_what_the_user_set_is_sent(play, server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-the-test")
     play(DELIVER)
     [request] = server.requests
-    assert request.body.keys() == {"model", "messages", "tools"}
+    assert request.body.keys() == {"model", "messages", "tools", "stream", "stream_options"}
     assert request.body["model"] == MODEL
     assert request.body["tools"][1]["function"]["parameters"]["required"] == ["value"]
     assert request.headers["Authorization"] == "Bearer sk-for-the-test"
@@ -26,6 +26,7 @@ def test_only_what_the_user_set_is_sent(play, server, monkeypatch):
 
 
 def test_options_are_sent_and_pinned(play, server):
+    server.tolerated = {"top_k"}
     options = {"temperature": "0", "top_p": "0.9", "max_tokens": "64", "reasoning_effort": "low"}
     episode = play(DELIVER, **options, send_seed="true", extra_body='{"top_k": 5}')
     expected = {"temperature": 0, "top_p": 0.9, "max_tokens": 64, "reasoning_effort": "low"}
@@ -58,6 +59,7 @@ def test_calls_without_ids_or_with_object_arguments_go_back_in_standard_form(pla
 
 
 def test_reasoning_goes_back_and_nothing_else_does(play, server):
+    server.tolerated = {"reasoning_content", "reasoning_details", "extra_content"}
     reasoning = {
         "reasoning_content": "Look first.",
         "reasoning_details": [{"type": "reasoning.encrypted", "data": "abc", "index": 0}],
@@ -85,7 +87,16 @@ def test_cached_and_reasoning_tokens_are_recorded(play, usage, counted):
     assert episode.trace.steps[0].messages[1]["tokens"].items() >= counted.items()
 
 
-@pytest.mark.parametrize("usage", [None, {}, {"prompt_tokens": 0, "completion_tokens": 0}])
+@pytest.mark.parametrize(
+    "usage",
+    [
+        None,
+        {},
+        "n/a",
+        {"prompt_tokens": 0, "completion_tokens": 0},
+        {"prompt_tokens": 5, "completion_tokens": 1, "prompt_cache_hit_tokens": 6},
+    ],
+)
 def test_usage_that_was_not_counted_is_unknown(play, prices, usage):
     episode = play(reply(usage=usage, tool_calls=[PEEK_CALL]), DELIVER)
     assert (episode.score, episode.usage.cost) == (1, None)
@@ -99,6 +110,7 @@ def test_content_in_parts_and_without_a_finish_reason_is_an_answer(play):
 @pytest.mark.parametrize(
     "broken",
     [
+        reply(content=""),
         Raw({"choices": []}),
         Raw({"choices": [{"message": None}]}),
         reply("tool_calls", content="I will submit."),

@@ -8,6 +8,7 @@ from benchproof_chat._conversation import Completion, Conversation, Tokens, Tool
 from benchproof_chat._endpoint import Endpoint
 from benchproof_chat._faults import ProviderError
 from benchproof_chat._options import ChatOptions
+from benchproof_chat._stream import Stream
 
 __all__ = [
     "ChatAdapter",
@@ -16,6 +17,7 @@ __all__ = [
     "Conversation",
     "Endpoint",
     "ProviderError",
+    "Stream",
     "Tokens",
     "ToolCall",
     "ToolResult",

@@ -48,8 +48,12 @@ class Completion:
     text: str = ""
     reasoning: str = ""
     calls: Sequence[ToolCall] = ()
-    stop: Literal["end", "max_tokens", "context_overflow", "refusal", "cut_off"] = "end"
-    """`cut_off` is a reply that the provider broke off, which is asked for again."""
+    stop: Literal[
+        "end", "empty", "malformed_call", "max_tokens", "context_overflow", "refusal", "cut_off"
+    ] = "end"
+    """`cut_off` is a reply that the provider broke off. It is asked for again, as is an `end` with
+    neither text nor calls. `empty` is the model's own choice to say nothing, and `malformed_call`
+    a call that the server could not read. These two are turns, but stay out of the history."""
     model: str | None = None
     """The name that the provider returned."""
     tokens: Tokens | None = None
@@ -64,6 +68,7 @@ class Conversation(ABC):
     async def ask(self) -> Completion:
         """Send the history once, without changing it: calls may overlap or be cancelled.
 
+        Read the response with a `Stream`, so that a slow reply is not taken for a silent one.
         Raise ProviderError if the request fails, and ValueError if the reply cannot be read.
         """
 

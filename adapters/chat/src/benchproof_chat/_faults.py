@@ -9,6 +9,9 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal, Self, TypeAlias
 
+from benchproof import Json
+from benchproof_chat import _wordings as says
+
 Kind: TypeAlias = Literal[
     # Asked again.
     "rate_limit",
@@ -17,9 +20,19 @@ Kind: TypeAlias = Literal[
     "dropped",
     "timeout",
     "bad_reply",
+    # Asked again at once: the conversation has taken back something that it added by itself.
+    "unsupported",
+    # The model is told.
+    "malformed_call",
     # The agent's failure.
     "context_overflow",
     "refusal",
+    "too_slow",
+    # The prompt fits the context, but not with `max_tokens` on top.
+    "no_room",
+    # The end of the episode. A `bad_request` gives no cause, and may turn out to be every one's.
+    "bad_prompt",
+    "bad_request",
     # The end of the run.
     "key",
     "model",
@@ -28,35 +41,7 @@ Kind: TypeAlias = Literal[
 ]
 
 _CHARACTERS_READ = 20_000
-
-
-def _any_of(*phrases: str) -> re.Pattern[str]:
-    return re.compile("|".join(phrases), re.IGNORECASE)
-
-
-# Codes, where there are any: some servers word a limit per minute as an exceeded quota.
-_QUOTA = _any_of("insufficient_quota", "billing_error", "spend_limit_reached", "credit balance")
-_OVERFLOW = _any_of(
-    "context_length_exceeded",  # OpenAI, Azure
-    "maximum context length",  # vLLM, DeepSeek, OpenRouter
-    "maximum model length",  # vLLM
-    "exceed_context_size_error",  # llama.cpp
-    r"exceeds? (the )?(available |model's |max )?context (size|length|window|limit)",
-    "longer than the (model's )?context length",  # Ollama, SGLang
-    "prompt (is )?too long",  # Anthropic, Ollama
-    "input token count.{0,40}exceeds the maximum",  # Gemini
-)
-_REFUSAL = _any_of(
-    "content_filter",
-    "content filtering policy",
-    "content_policy_violation",
-    "invalid_prompt",
-    "requires moderation",
-)
-_KEY = _any_of("invalid_api_key", "api key not valid", "valid api key", "incorrect api key")
-_MODEL = _any_of("model_not_found", "model not exist", "not a valid model", "invalid model")
-_PER_MINUTE = _any_of("per min")
-_NO_TOOL_SUPPORT = _any_of("requires --jinja")
+_RETRY_DELAY = re.compile(r'"retryDelay": ?"(\d{1,9}(?:\.\d+)?)s"')
 
 
 class ProviderError(Exception):
@@ -74,36 +59,85 @@ class ProviderError(Exception):
     @classmethod
     def from_response(cls, status: int, headers: Mapping[str, str], body: str) -> Self:
         """Classify an HTTP error. `headers` must answer to names in lower case."""
-        message = f"HTTP {status}: {_message_in(body)}"
-        return cls(_kind(status, body[:_CHARACTERS_READ]), message, _retry_after(headers))
+        error, start = _error_in(body), body[:_CHARACTERS_READ]
+        if status < 300:
+            status = _status_meant(error, start) or status
+        wait = _retry_after(headers)
+        if wait is None and (delay := _RETRY_DELAY.search(start)):
+            wait = float(delay[1])
+        return cls(_kind(status, start), f"HTTP {status}: {_message(error, body)}", wait)
 
 
 def _kind(status: int, body: str) -> Kind:
-    if status == 402 or (status < 500 and _QUOTA.search(body)):
+    # First, as it quotes the model, who may have written any of the words below.
+    if says.MALFORMED_CALL.search(body):
+        return "malformed_call"
+    if status == 402 or (status < 500 and says.QUOTA.search(body)):
         return "quota"
     if status == 429:
-        return "rate_limit"
+        return "quota" if says.PER_DAY.search(body) else "rate_limit"
     if status == 401:
         return "key"
-    if _OVERFLOW.search(body) or (status == 413 and not _PER_MINUTE.search(body)):
-        return "context_overflow"
-    if _NO_TOOL_SUPPORT.search(body):
+    if says.OVERFLOW.search(body):
+        return _kind_of_overflow(body)
+    if status == 413:
+        return "rejected" if says.PER_MINUTE.search(body) else "context_overflow"
+    if says.NO_TOOL_SUPPORT.search(body) or says.NO_STREAMING.search(body):
         return "rejected"
-    if status >= 500 or status < 300 or status in (408, 409, 425, 499):
+    if status >= 500 or status < 300 or status in (408, 409, 424, 425, 499):
         return "server_error"
-    if _REFUSAL.search(body):
+    if says.REFUSAL.search(body):
         return "refusal"
-    if status == 404 or _MODEL.search(body):
+    if status == 404 or says.MODEL.search(body):
         return "model"
-    return "key" if status == 403 or _KEY.search(body) else "rejected"
+    if status == 403 or says.KEY.search(body):
+        return "key"
+    if status not in (400, 422):
+        return "rejected"
+    if says.IN_THE_HISTORY.search(body):
+        return "bad_prompt"
+    return "rejected" if says.IN_THE_SETTINGS.search(body) else "bad_request"
 
 
-def _message_in(body: str) -> str:
-    with contextlib.suppress(ValueError, RecursionError, LookupError, TypeError):
-        error = json.loads(body)["error"]
-        # OpenRouter's own message says only that the provider behind it failed.
-        return json.dumps(error) if "metadata" in error else str(error["message"])
-    return body or "no explanation"
+def _kind_of_overflow(body: str) -> Kind:
+    """Some servers count `max_tokens` against the context, and then it may be what is too long."""
+    context, prompt, allowance = (
+        _number(wording, body)
+        for wording in (says.CONTEXT_LENGTH, says.PROMPT_LENGTH, says.REPLY_ALLOWANCE)
+    )
+    if not allowance or prompt >= context > 0:
+        return "context_overflow"
+    return "rejected" if allowance > context / 2 else "no_room"
+
+
+def _number(wording: re.Pattern[str], body: str) -> int:
+    found = wording.search(body)
+    return int(next(filter(None, found.groups()))) if found else 0
+
+
+def _error_in(body: str) -> dict[str, Json]:
+    with contextlib.suppress(ValueError, RecursionError, LookupError, AttributeError):
+        fields = json.loads(body)
+        # Gemini wraps it in a list, and Bedrock in nothing.
+        fields = fields[0] if isinstance(fields, list) else fields
+        error = fields.get("error") or fields
+        return error if isinstance(error, dict) else {"message": error}
+    return {}
+
+
+def _status_meant(error: dict[str, Json], body: str) -> int | None:
+    if type(code := error.get("code")) is int and 400 <= code < 600:
+        return code
+    statuses = says.STATUS_OF_AN_ERROR_IN_A_STREAM.items()
+    return next((status for status, wording in statuses if wording.search(body)), None)
+
+
+def _message(error: dict[str, Json], body: str) -> str:
+    # OpenRouter's own message says only that the provider behind it failed.
+    if "metadata" in error:
+        return json.dumps(error)
+    message, field = str(error.get("message") or body or "no explanation"), error.get("param")
+    return f"{message} ({field})" if isinstance(field, str) and field not in message else message
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -13,10 +13,12 @@ from benchproof_chat._faults import ProviderError
 
 LEAST_PATIENCE = 5.0
 _FIRST_PATIENCE = 60.0
+_PATIENCE_FOR_A_COLD_START = 300.0
 _MOST_BLIND_RESENDS = 2
 _TIMES_A_SLOW_REPLY = 30
 _RETRIES_WHILE_DOWN = 4
 _MOST_EPISODES_LOST = 25
+_MOST_TASKS_REJECTED = 5
 _LONGEST_OUTAGE = 600.0
 _SECONDS_BETWEEN_WARNINGS = 30.0
 _logger = logging.getLogger("benchproof")
@@ -33,6 +35,7 @@ class Health:
         self._last_reply = time.monotonic()
         self._lost_in_a_row = 0
         self._last_warning = -math.inf
+        self._rejected_tasks: list[str] = []
 
     def replied(self, seconds: float) -> None:
         self.replies += 1
@@ -40,14 +43,14 @@ class Health:
         self._last_reply = time.monotonic()
         self._lost_in_a_row = 0
 
-    @property
-    def patience(self) -> float:
-        """The seconds after which a request has probably hung.
+    def patience(self, *, begun: bool) -> float:
+        """Return the seconds of silence after which a request has probably hung.
 
         No fixed figure suits both a model that thinks for minutes and one that answers at once.
         """
         if not self.replies:
-            return _FIRST_PATIENCE
+            # A local server says nothing while it loads the model and reads the prompt.
+            return _FIRST_PATIENCE if begun else _PATIENCE_FOR_A_COLD_START
         # Not the slowest: one stall would then decide how long every later hang takes.
         slow = sorted(self._latencies)[len(self._latencies) * 9 // 10]
         return max(LEAST_PATIENCE, _TIMES_A_SLOW_REPLY * slow)
@@ -63,6 +66,14 @@ class Health:
         if never_reached or self._lost_in_a_row:
             return min(self._retries, _RETRIES_WHILE_DOWN)
         return self._retries
+
+    def rejects_every_task(self, task: str) -> bool:
+        """Note a rejection without a cause, and say whether the requests as such seem wrong."""
+        if self.replies:
+            return False
+        rejected = self._rejected_tasks
+        rejected.append(task)
+        return len(set(rejected)) >= _MOST_TASKS_REJECTED or len(rejected) >= _MOST_EPISODES_LOST
 
     def hold(self, seconds: float) -> None:
         """Keep every episode from sending for this long."""

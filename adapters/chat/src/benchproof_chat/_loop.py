@@ -9,6 +9,7 @@ from benchproof_chat._transcript import Transcript
 from benchproof_chat._turn import Turn
 
 _NUDGES = 2
+_MOST_MALFORMED_IN_A_ROW = 5
 _FAILURES = {
     "max_tokens": ("output_limit", "The reply reached max_tokens, or the server's own limit."),
     "context_overflow": ("context_overflow", "The reply filled the model's context."),
@@ -39,12 +40,17 @@ class Loop:
         self._cost = 0.0
 
     async def play(self) -> str | None:
-        step, nudges = self._step, 0
+        step, nudges, malformed = self._step, 0, 0
         self._transcript.brief()
         self._conversation.add_brief(step.user_prompt, step.brief.system, step.brief.images)
         while True:
             completion = await self._ask()
-            if completion.calls:
+            malformed = malformed + 1 if completion.stop == "malformed_call" else 0
+            if malformed == _MOST_MALFORMED_IN_A_ROW:
+                raise AgentFailure("malformed_call", f"{malformed} calls in a row were unreadable.")
+            if malformed:
+                self._say(_about_a_malformed_call(completion))
+            elif completion.calls:
                 results = [
                     await self._call(call) for call in completion.calls if not step.delivered
                 ]
@@ -76,16 +82,26 @@ class Loop:
         self._step.charge(seconds)
         if completion.stop in _FAILURES:
             raise AgentFailure(*_FAILURES[completion.stop])
-        self._conversation.add_reply(completion)
+        if completion.stop == "end":
+            self._conversation.add_reply(completion)
         return completion
 
     async def _request(self) -> tuple[Completion, float]:
-        turn = Turn(self._step, self._conversation, self._transcript, self._health, self._options)
+        turn = Turn(
+            self._step,
+            self._conversation,
+            self._transcript,
+            self._health,
+            self._options,
+            is_first=not self._turns,
+        )
         # Whether a request's time is the agent's is known only when it ends. So the step's clock
         # stops for all of them, and the time of the one that succeeds is charged afterwards.
         with self._step.timed("provider", pause=True):
             completion, seconds = await turn.play()
         self._transcript.assistant(completion, seconds)
+        # Before the turn is saved, so that a resume asks for it again.
+        self._require_usage(completion)
         return completion, seconds
 
     async def _request_as_json(self) -> Json:
@@ -105,7 +121,10 @@ class Loop:
         if completion.tokens:
             self._tokens += completion.tokens.input + completion.tokens.output
             self._cost += self._transcript.cost(completion) or 0
-        elif self._options.max_step_tokens or self._options.max_step_cost:
+
+    def _require_usage(self, completion: Completion) -> None:
+        is_limited = self._options.max_step_tokens or self._options.max_step_cost
+        if is_limited and not completion.tokens and completion.stop != "malformed_call":
             raise UsageError(
                 "The server reports no usage, so max_step_tokens and max_step_cost cannot be kept. "
                 "Start a new run with max_turns instead."
@@ -120,6 +139,11 @@ class Loop:
         for kind, used, limit, unit in limits:
             if limit is not None and used >= limit:
                 raise AgentFailure(kind, f"The limit of {limit:,} {unit} was reached.")
+
+
+def _about_a_malformed_call(completion: Completion) -> str:
+    detail = f" The server said: {completion.native}" if isinstance(completion.native, str) else ""
+    return f"Your tool call was malformed, so nothing was done. Write it again, correctly.{detail}"
 
 
 def _from_json(saved: Json) -> tuple[Completion, float]:

@@ -27,9 +27,9 @@ class ChatOptions(Record):
 
     retries: int = Field(default=10, ge=0, le=100)
     resend: bool = True
-    """Whether a request that seems to hang is sent again, which a provider may bill twice."""
+    """Whether a request that has gone silent is sent again, which a provider may bill twice."""
     timeout: float = Field(default=900, gt=0, le=86_400)
-    """Seconds after which one request is abandoned."""
+    """Seconds without any part of the reply, after which a request is abandoned."""
 
     env_prefix: str | None = Field(
         default=None, pattern="^[A-Za-z_][A-Za-z0-9_]*$", exclude_if=lambda value: value is None

@@ -1,4 +1,4 @@
-"""The user's prices. None are shipped, as they would go stale unnoticed."""
+"""What tokens cost, and the file in which the user says so."""
 
 import json
 import os
@@ -15,7 +15,7 @@ _VARIABLE = "BENCHPROOF_PRICES"
 _Dollars = Annotated[float, Field(ge=0, strict=True)]
 
 
-class Price(Record):
+class _Rates(Record):
     """US dollars for a million tokens. Cached tokens with no price of their own count as input."""
 
     input: _Dollars
@@ -23,7 +23,7 @@ class Price(Record):
     cache_read: _Dollars | None = None
     cache_write: _Dollars | None = None
 
-    def of(self, tokens: Tokens) -> float:
+    def _charge(self, tokens: Tokens) -> float:
         plain, total = tokens.input, tokens.output * self.output
         cached = ((tokens.cache_read, self.cache_read), (tokens.cache_write, self.cache_write))
         for count, price in cached:
@@ -33,7 +33,22 @@ class Price(Record):
         return (total + max(plain, 0) * self.input) / 1e6
 
 
+class Tier(_Rates):
+    above: int = Field(ge=0)
+    """The rates hold for all of a request whose prompt has more tokens than this."""
+
+
+class Price(_Rates):
+    tiers: tuple[Tier, ...] = ()
+
+    def of(self, tokens: Tokens) -> float:
+        reached = [tier for tier in self.tiers if tokens.input > tier.above]
+        rates: _Rates = max(reached, key=lambda tier: tier.above) if reached else self
+        return rates._charge(tokens)
+
+
 def price_of(model: str) -> Price | None:
+    """Return the price in the user's file."""
     path = _path()
     if not os.environ.get(_VARIABLE) and not path.exists():
         return None

@@ -9,7 +9,7 @@ from chat_server import MODEL, Say, Server
 import benchproof as bp
 from benchproof_chat import _turn
 
-__all__ = ["play", "prices", "quick_retries", "registry", "run", "server", "spec"]
+__all__ = ["play", "prices", "provider", "quick_retries", "registry", "run", "server", "spec"]
 
 DELIVER = Say(calls=[("submit", {"value": 7})])
 PEEK = Say(calls=[("peek", {})])
@@ -19,8 +19,18 @@ _PAIR_DESIGN = ["0011", "0101", "0110", "1000", "1001", "1010", "1100", "0001"]
 def pair_ridge(request):
     """Play whatworked: buy the pair-ridge design, and submit that fitter."""
     if request.turn == 0:
-        return Say(calls=[("observe", {"masks": _PAIR_DESIGN})])
+        return Say(calls=[("observe", {"masks": _PAIR_DESIGN})], reasoning="Pairs matter.")
+    assert request.results[0]["status"] == "ok"
     return Say(calls=[("submit", {"fitter": "ridge-pair"})])
+
+
+def faults_of(episode):
+    messages = episode.trace.steps[0].messages
+    return [message["kind"] for message in messages if message["role"] == "fault"]
+
+
+def replies_of(episode):
+    return [each for each in episode.trace.steps[0].messages if each["role"] == "assistant"]
 
 
 class Guess(bp.Record):
@@ -33,12 +43,13 @@ class Seven(bp.TaskFamily):
     class Options(bp.Record):
         prose: bool = False
         judged: bool = False
+        tasks: int = 1
 
     default_profile = "seven"
     metrics = ("right",)
 
     def tasks(self):
-        return [bp.Task(id="only", group="only", digest="0")]
+        return [bp.Task(id=str(n), group="only", digest="0") for n in range(self.options.tasks)]
 
     def open(self, task, seed):
         brief = bp.Brief(text="Find it.", deliver_with=None if self.options.prose else "submit")
@@ -65,6 +76,7 @@ def server(monkeypatch, tmp_path):
         monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
         monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
         yield server
+    assert server.refusals == [], "A real server would have refused a request."
 
 
 @pytest.fixture
@@ -90,18 +102,25 @@ def registry():
 
 
 @pytest.fixture
-def spec(provider):
-    """The flags that choose the model."""
-    return ["--adapter", f"{provider}:{MODEL}"]
+def provider(api):
+    return "anthropic" if api == "messages" else "openai"
 
 
 @pytest.fixture
-def run(provider, registry):
+def spec(provider, api):
+    """The flags that choose the model and the API."""
+    return ["--adapter", f"{provider}:{MODEL}", *["-o", "api=responses"] * (api == "responses")]
+
+
+@pytest.fixture
+def run(provider, api, registry):
     numbers = itertools.count()
 
-    def start(**settings):
+    def start(family="seven", model=MODEL, **settings):
         settings.setdefault("out", f"run-{next(numbers)}")
-        return bp.run("seven", f"{provider}:{MODEL}", registry=registry, **settings)
+        if api == "responses":
+            settings["adapter_options"] = {"api": api, **settings.get("adapter_options", {})}
+        return bp.run(family, f"{provider}:{model}", registry=registry, **settings)
 
     return start
 
@@ -110,9 +129,9 @@ def run(provider, registry):
 def play(run, server):
     """Play one episode against these answers, with these options of the adapter."""
 
-    def episode(*answers, settings=None, **options):
+    def episode(*answers, settings=None, model=MODEL, **options):
         server.plays(*answers)
-        [played] = run(adapter_options=options, **(settings or {})).episodes()
+        [played] = run(model=model, adapter_options=options, **(settings or {})).episodes()
         return played
 
     return episode

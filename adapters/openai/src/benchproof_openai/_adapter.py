@@ -1,29 +1,23 @@
-"""`openai:MODEL`: any model behind a Chat Completions server."""
+"""`openai:MODEL`: a model of OpenAI, or any behind a server that speaks one of its APIs."""
 
-import json
-from collections.abc import Sequence
+from typing import Any, ClassVar
 
-import httpx2
-import openai
+from benchproof import Provenance, Registry, Step
+from benchproof_chat import ChatAdapter, Conversation
+from benchproof_openai._chat import Chat
+from benchproof_openai._options import OpenAIOptions
+from benchproof_openai._responses import Responses
+from benchproof_openai._server import Server
 
-from benchproof import Image, Json, Step
-from benchproof_chat import (
-    ChatAdapter,
-    ChatOptions,
-    Completion,
-    Conversation,
-    ProviderError,
-    ToolResult,
+# Their reasoning models take tools only through the Responses API.
+_HOSTS_WITH_RESPONSES = (
+    ".openai.com",
+    ".openai.azure.com",
+    ".cognitiveservices.azure.com",
+    ".services.ai.azure.com",
 )
-from benchproof_openai._replies import read_reply
-
 # Their reasoning models refuse `max_tokens`, which is the only name that some other servers know.
 _HOSTS_WITH_THE_NEW_NAME = (".openai.com", ".azure.com")
-
-
-class OpenAIOptions(ChatOptions):
-    send_seed: bool = False
-    """Send each episode's own seed, so that repeats still differ."""
 
 
 class OpenAIAdapter(ChatAdapter):
@@ -34,93 +28,59 @@ class OpenAIAdapter(ChatAdapter):
     default_url = "https://api.openai.com/v1"
     task_features = ("conversation", "images")
     saves_turns = True
-    _client: openai.AsyncOpenAI | None = None
+    pins_price = True
+    earlier: ClassVar[tuple[type[ChatAdapter], ...]]
+
+    def __init__(self, argument: str, options: Any, registry: Registry) -> None:
+        super().__init__(argument, options, registry)
+        self._api = options.api or self._default_api()
+        self._server = Server(self.endpoint, stream=options.stream)
+
+    def provenance(self) -> Provenance:
+        pinned = super().provenance()
+        return pinned.model_copy(update={"pins": {**pinned.pins, "api": self._api}})
 
     def conversation(self, step: Step) -> Conversation:
-        if self._client is None:
-            self._client = openai.AsyncOpenAI(
-                api_key=self.endpoint.key(),
-                base_url=self.endpoint.url,
-                default_query=self.endpoint.query,
-                max_retries=0,
-                timeout=httpx2.Timeout(None, connect=10),
-            )
-        return _Conversation(self._client, self._settings(step))
+        self._server.connect()
+        if self._api == "responses":
+            return Responses(self._server, self.argument, self.options, step)
+        renamed = self.endpoint.host.endswith(_HOSTS_WITH_THE_NEW_NAME)
+        limit_name = "max_completion_tokens" if renamed else "max_tokens"
+        return Chat(self._server, self.argument, self.options, step, limit_name)
 
     async def close(self) -> None:
-        client, self._client = self._client, None
-        if client is not None:
-            await client.close()
+        await self._server.close()
 
-    def _settings(self, step: Step) -> dict[str, Json]:
-        options = self.options
-        renamed = self.endpoint.host.endswith(_HOSTS_WITH_THE_NEW_NAME)
-        tools = [{"type": "function", "function": dict(tool)} for tool in step.tools]
-        settings = {
-            "model": self.argument,
-            "tools": tools or None,
-            "temperature": options.temperature,
-            "top_p": options.top_p,
-            "max_completion_tokens" if renamed else "max_tokens": options.max_tokens,
-            "reasoning_effort": options.reasoning_effort,
-            "seed": step.seed if options.send_seed else None,
-            **options.extra_body,
-        }
-        return {name: value for name, value in settings.items() if value is not None}
+    def _default_api(self) -> str:
+        # Azure's older addresses name a deployment, and have no Responses API below it.
+        is_older = "/deployments/" in self.endpoint.url or self.endpoint.url.endswith("/models")
+        has_responses = self.endpoint.host.endswith(_HOSTS_WITH_RESPONSES) and not is_older
+        return "responses" if has_responses and not _only_chat_takes(self.options) else "chat"
 
 
-class _Conversation(Conversation):
-    def __init__(self, client: openai.AsyncOpenAI, settings: dict[str, Json]) -> None:
-        self._client = client
-        self._settings = settings
-        self._messages: list[Json] = []
+class _FirstRevision(OpenAIAdapter):
+    """Goes on with the runs that began when Chat Completions was the only API."""
 
-    async def ask(self) -> Completion:
-        # `chat.completions.create` would walk the whole history against its types on every turn,
-        # and its models cannot tell a field that a server left out from a broken reply.
-        content = json.dumps({**self._settings, "messages": self._messages}).encode()
-        try:
-            response = await self._client.post(
-                "/chat/completions",
-                content=content,
-                cast_to=httpx2.Response,
-                options={"security": {"bearer_auth": True}},
-            )
-        except openai.APIStatusError as error:
-            failed = error.response
-            raise ProviderError.from_response(
-                failed.status_code, failed.headers, failed.text
-            ) from None
-        except openai.APIConnectionError as error:
-            cause = error.__cause__ or error
-            unreachable = isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout)
-            raise ProviderError("unreachable" if unreachable else "dropped", repr(cause)) from None
-        return read_reply(response, position=len(self._messages))
+    pins_price = False
 
-    def add_brief(self, text: str, system: str | None, images: Sequence[Image]) -> None:
-        if system:
-            self._messages.append({"role": "system", "content": system})
-        self._messages.append({"role": "user", "content": _content(text, images)})
+    def provenance(self) -> Provenance:
+        return ChatAdapter.provenance(self)
 
-    def add_user(self, text: str) -> None:
-        self._messages.append({"role": "user", "content": text})
-
-    def add_reply(self, completion: Completion) -> None:
-        self._messages.append(completion.native)
-
-    def add_results(self, results: Sequence[ToolResult]) -> None:
-        for result in results:
-            self._messages.append(
-                {"role": "tool", "tool_call_id": result.id, "content": result.text}
-            )
-        # A tool's message holds only text.
-        for result in results:
-            if result.images:
-                content = _content(f"The images of the reply to {result.id}:", result.images)
-                self._messages.append({"role": "user", "content": content})
+    def _default_api(self) -> str:
+        return "chat"
 
 
-def _content(text: str, images: Sequence[Image]) -> Json:
-    urls = [f"data:{image.media_type};base64,{image.base64}" for image in images]
-    parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
-    return [{"type": "text", "text": text}, *parts] if parts else text
+OpenAIAdapter.earlier = (_FirstRevision,)
+
+
+def _only_chat_takes(options: OpenAIOptions) -> bool:
+    if options.send_seed or not options.extra_body:
+        return options.send_seed
+    # These take long to import.
+    from openai.types.chat.completion_create_params import CompletionCreateParamsBase as ChatFields
+    from openai.types.responses.response_create_params import ResponseCreateParamsBase as Fields
+
+    return any(
+        name in ChatFields.__annotations__ and name not in Fields.__annotations__
+        for name in options.extra_body
+    )
