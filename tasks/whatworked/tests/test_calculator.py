@@ -10,7 +10,7 @@ import pytest
 import benchproof
 from benchproof_sandbox import why_unavailable
 from benchproof_whatworked import _calculator, _calculator_kit, _corpus, _family, _options
-from benchproof_whatworked._fitting import fitted_table, next_mask
+from benchproof_whatworked._fitting import Fitting
 from benchproof_whatworked._masks import all_masks, anchors, space_of
 
 SUBMIT = ("submit", {"fitter": "ridge-pair"})
@@ -77,15 +77,17 @@ def test_without_a_sandbox_the_tool_is_left_out_and_the_run_says_so(cli, monkeyp
 
 
 @pytest.mark.parametrize(("degree", "name"), [(1, "ridge-main"), (2, "ridge-pair")])
-@pytest.mark.parametrize("options", [4, 6])
-def test_the_kit_equals_the_fitters(degree, name, options):
-    fitter, space = benchproof.Registry().load("fitters", name)(), space_of((2,) * options)
-    values = np.random.default_rng(0).random(2**options).cumsum() / 2**options
+@pytest.mark.parametrize("shape", [(2,) * 4, (2,) * 6, (3, 2, 4, 2)])
+def test_the_kit_equals_the_fitters(degree, name, shape, monkeypatch):
+    monkeypatch.setattr(_calculator_kit, "_LEVELS", list(shape))
+    space, size = space_of(shape), len(all_masks(shape))
+    fitting = Fitting(benchproof.Registry().load("fitters", name)(), space, 0)
+    values = np.random.default_rng(0).random(size).cumsum() / size
     truth = dict(zip(all_masks(space.shape), values.tolist(), strict=True))
     observed = {mask: truth[mask] for mask in anchors(space.shape)}
     for mask in _calculator_kit.ridge_design(observed, 13, degree):
         table = _calculator_kit.fit_ridge(observed, degree)["table"]
-        assert table == pytest.approx(fitted_table(fitter, space, observed, 0), abs=1e-8)
-        assert next_mask(fitter, space, observed, 0) == [mask]
+        assert list(table.values()) == pytest.approx(fitting.table(observed), abs=1e-8)
+        assert fitting.next_masks(observed, 1) == [mask]
         observed[mask] = truth[mask]
     assert len(observed) == 15

@@ -64,6 +64,7 @@ class Registry:
         """Return a registry with the same plugins, which has loaded none yet."""
         fresh = Registry()
         fresh._added, fresh._installed = dict(self._added), self._installed
+        fresh._revisions_wanted = self._revisions_wanted
         return fresh
 
     def kinds(self) -> list[str]:

@@ -13,7 +13,7 @@ import benchproof
 from benchproof import Registry, Reporter, UsageError
 from benchproof_whatworked import _refit
 from benchproof_whatworked._fitting import load_fitter
-from benchproof_whatworked._suites import SUITES
+from benchproof_whatworked._suites import LARGE, SUITES
 
 _PATH = click.Path(path_type=Path)
 _jobs = click.option("--jobs", "-j", default=1, show_default=True, help="Processes.")
@@ -63,7 +63,7 @@ def _budgets(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -
     callback=_budgets,
     help="[default: those of the suite in the paper]",
 )
-@click.option("--suite", type=click.Choice(list(SUITES), case_sensitive=False))
+@click.option("--suite", type=click.Choice([*SUITES, LARGE], case_sensitive=False))
 @click.option("--rules", is_flag=True, help="Tell the fitters the rules.")
 @click.option("--corpus", type=_PATH, metavar="DIR", help="A folder of tables.")
 @click.option(
@@ -83,6 +83,8 @@ def curves(
 ) -> None:
     """Tabulate fitters over budgets on whatworked, with a run for each."""
     options = {name: given.pop(name) for name in ("suite", "rules", "corpus")}
+    if not budgets and options["suite"] == LARGE:
+        raise UsageError("Give --budget with the budgets to try, such as 24,48,96.")
     if not budgets and options["suite"] is None:
         raise UsageError("Give --suite, or --budget with the budgets to try.")
     budgets = budgets or SUITES[options["suite"]].curve

@@ -9,6 +9,7 @@ from benchproof_whatworked._table import TruthTable
 
 SHIPPED = Path(__file__).parent / "corpus"
 _LARGE = SHIPPED / "large"
+_VARIED = "__v"
 _CHECKSUMS = "SHA256SUMS"
 _MAX_MEBIBYTES = 16
 _MAX_TABLES = 100_000
@@ -60,7 +61,8 @@ def shipped_tables(*, large: bool = False) -> dict[str, TruthTable]:
 
 @cache
 def large_instances() -> frozenset[str]:
-    return frozenset(file.stem for file in _checksums(_LARGE))
+    """Name the shipped large conditions, without their variations, and read no table."""
+    return frozenset(file.stem.partition(_VARIED)[0] for file in _checksums(_LARGE))
 
 
 def _checksums(folder: Path) -> dict[Path, str]:
@@ -77,10 +79,14 @@ def _read_shipped(file: Path, checksum: str) -> TruthTable:
     return read_json(file, TruthTable)
 
 
-def with_known_workflows(tables: dict[str, TruthTable]) -> dict[str, TruthTable]:
+def tables_of(corpus: Path | None, *, large: bool) -> dict[str, TruthTable]:
+    return _with_known_workflows(read_tables(corpus)) if corpus else shipped_tables(large=large)
+
+
+def _with_known_workflows(tables: dict[str, TruthTable]) -> dict[str, TruthTable]:
     """Give bare tables the rules and the card of the shipped condition with the same id."""
     known = shipped_tables()
-    if large_instances() & tables.keys():
+    if large_instances() & {instance.partition(_VARIED)[0] for instance in tables}:
         known |= shipped_tables(large=True)
     completed = {}
     for instance, table in tables.items():

@@ -19,18 +19,23 @@ from benchproof import (
 )
 from benchproof_sandbox import Sandbox, why_unavailable
 from benchproof_whatworked._brief import write_brief
-from benchproof_whatworked._calculator import Calculator
-from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
+from benchproof_whatworked._corpus import tables_of
 from benchproof_whatworked._diagnostic import grade_report
-from benchproof_whatworked._episode import ExperimentTools, read_play
+from benchproof_whatworked._episode import open_episode
 from benchproof_whatworked._fitting import load_fitter
+from benchproof_whatworked._grading import grade_submission, recovery_of
+from benchproof_whatworked._masks import anchors, is_binary
 from benchproof_whatworked._metrics import EQUAL
 from benchproof_whatworked._options import WhatWorkedOptions
-from benchproof_whatworked._refitted import Refit, observed_in
-from benchproof_whatworked._submission import grade_submission
-from benchproof_whatworked._suites import SUITES, suite_of
+from benchproof_whatworked._play import observed_in, purchases, submission_in
+from benchproof_whatworked._prices import in_credits
+from benchproof_whatworked._refitted import Refit
+from benchproof_whatworked._suites import LARGE, members_of, suite_of
 from benchproof_whatworked._table import TruthTable
+from benchproof_whatworked._terms import Terms, is_large, masks_on_sale
 from benchproof_whatworked._validation import check_tables
+
+_SIDE_BY_SIDE = ("agent_alone", "fitter_alone", "together")
 
 
 class WhatWorked(TaskFamily):
@@ -44,6 +49,7 @@ class WhatWorked(TaskFamily):
         *("selected", "regret", "exact", "near"),
         *("spent", "route", "violated_pairs", "projected_recovery", "delivered_recovery"),
         *("rules_reported", "rules_found", "rules_missed", "rules_false", "rules_correct"),
+        *("balanced_recovery", *_SIDE_BY_SIDE),
     )
     unweighable = (
         *("effect_mae", "interaction_mae", "spent", "violated_pairs"),
@@ -54,14 +60,13 @@ class WhatWorked(TaskFamily):
     def __init__(self, options: WhatWorkedOptions, registry: Registry) -> None:
         super().__init__(options, registry)
         corpus = options.corpus
-        tables = with_known_workflows(read_tables(corpus)) if corpus else shipped_tables()
-        self._tables = {
-            instance: table
-            for instance, table in tables.items()
-            if options.suite in (None, suite_of(table.parent or instance))
-        }
+        tables = tables_of(corpus, large=options.suite == LARGE)
+        self._tables = {name: it for name, it in tables.items() if _belongs(it, options.suite)}
         if not self._tables:
             raise UsageError(f"{corpus} holds no table of the suite {options.suite!r}.")
+        self._terms = {name: Terms.of(table, options) for name, table in self._tables.items()}
+        if options.suite == LARGE or options.assist:
+            self.default_profile = "whatworked-large"
         self._fitters = {name: load_fitter(registry, name) for name in options.fitters}
         self._refitter = None if options.refit is None else load_fitter(registry, options.refit)
         self._refit = Refit(options.refit or "", options.refit_rules)
@@ -79,36 +84,45 @@ class WhatWorked(TaskFamily):
     def tasks(self) -> Iterator[Task]:
         for instance, table in self._tables.items():
             content = table.model_dump(
-                mode="json", include={"family", "truth", "rules", "workflow"}
+                mode="json", include={"family", "rules", "workflow", "costs"}
             )
             suite = suite_of(table.parent or instance)
+            labels = {"options": str(table.options), "suite": suite or "none"}
+            if not is_binary(table.shape):
+                labels["last_levels"] = anchors(table.shape)[1]
             yield Task(
                 id=instance,
                 group=table.family,
-                digest=digest(content),
+                digest=digest(content | {"truth": table.truth}),
                 split=table.split,
-                labels={"options": str(table.options), "suite": suite or "none"},
+                labels=labels,
             )
 
     def prepare(self, tasks: Sequence[Task], adapter: str) -> Iterator[str]:
         tables = [self._tables[task.id] for task in tasks]
         for table in tables:
-            if self._budget(table) > _most_credits(table):
+            if self.options.costs and not table.costs:
+                raise UsageError(
+                    f"--costs needs tables that state their costs, and {table.instance!r} does "
+                    "not. Those of --suite large do."
+                )
+            if self._budget(table) > masks_on_sale(table):
                 raise UsageError(
                     f"The budget {self._budget(table)} is too large for {table.instance!r}, which "
-                    f"has {_most_credits(table)} masks beside its two anchors. Lower --budget, "
+                    f"has {masks_on_sale(table)} masks beside its two anchors. Lower --budget, "
                     "or select tasks with --suite or --task."
                 )
         if suite := self.options.suite:
             present = {table.parent or table.instance for table in tables}
-            if len(present) < len(SUITES[suite].members):
+            if 0 < (count := len(present & {*members_of(suite)})) < len(members_of(suite)):
+                others = "that of the whole" if suite == LARGE else "the paper's"
                 yield (
-                    f"This is {len(present)} of the {len(SUITES[suite].members)} conditions of "
-                    f"the suite {suite}, so the score is not comparable with the paper's."
+                    f"This is {count} of the {len(members_of(suite))} conditions of "
+                    f"the suite {suite}, so the score is not comparable with {others}."
                 )
         elif len({table.options for table in tables}) > 1:
             yield "Conditions of different sizes are averaged here. The paper keeps suites apart."
-        if covered := sum(self._budget(table) == _most_credits(table) for table in tables):
+        if covered := sum(self._budget(table) == masks_on_sale(table) for table in tables):
             yield f"The budget buys every mask of {covered} of {len(tables)} tables."
         if constant := sum(bool(np.ptp(table.values) <= EQUAL) for table in tables):
             yield f"{constant} of {len(tables)} tables are constant, so a flat guess scores 1."
@@ -128,52 +142,47 @@ class WhatWorked(TaskFamily):
             yield f"{bare} of {len(tables)} tables have no known workflow, and get the opaque view."
 
     def open(self, task: Task, seed: int) -> Environment:
-        table = self._tables[task.id]
+        table, terms = self._tables[task.id], self._terms[task.id]
         if task.id not in self._briefs:
-            self._briefs[task.id] = write_brief(
-                table,
-                self._budget(table),
-                self.options,
-            )
-        experiments = ExperimentTools(
-            table, self._budget(table), self._fitters, seed, diagnostic=self.options.diagnostic
-        )
-        tools = list(experiments.tools())
-        if self.options.calculator != "off":
-            sandboxed = self.options.calculator != "unsandboxed"
-            tools.append(
-                Calculator(experiments.observed, self._sandbox if sandboxed else None).tool()
-            )
-        return Environment([self._briefs[task.id]], tools, off_limits=self._sandbox.hidden)
+            self._briefs[task.id] = write_brief(table, terms, self.options)
+        brief = self._briefs[task.id]
+        return open_episode(brief, table, terms, self.options, self._fitters, self._sandbox, seed)
 
     def derived_data(self, task: Task, trace: Trace) -> Json:
         if self._refitter is None:
             return None
-        return self._refit.derive(self._refitter, self._tables[task.id], trace)
+        return self._refit.to_keep(self._refit.fit(self._refitter, self._tables[task.id], trace))
 
     def measure(self, task: Task, trace: Trace) -> Metrics:
-        table, play = self._tables[task.id], read_play(trace)
-        metrics: Metrics = {"spent": len(play.purchased)}
+        table, terms = self._tables[task.id], self._terms[task.id]
+        observed, submission = observed_in(trace, table), submission_in(trace, table.shape)
+        values, route = (submission.values, submission.route) if submission else (None, None)
+        bought = purchases(trace, anchors(table.shape))
+        metrics: Metrics = {"spent": in_credits(terms.prices.of_masks(bought))}
         if self.options.diagnostic:
             metrics |= grade_report(table, trace)
-        observed, submitted, route = observed_in(trace, table), play.submitted, play.route
+        if submission and submission.alone:
+            three = zip(_SIDE_BY_SIDE, (*submission.alone, submission.values), strict=True)
+            metrics |= {name: recovery_of(table, observed, each) for name, each in three}
         if self._refitter or self.options.project:
-            delivered = grade_submission(table, observed, submitted, repair=False)
-            metrics["delivered_recovery"] = delivered["recovery"]
+            metrics["delivered_recovery"] = recovery_of(table, observed, values)
         if self._refitter:
-            submitted = self._refit.kept_in(trace) or self.derived_data(task, trace)["table"]
-            route = self.options.refit
-        metrics |= grade_submission(table, observed, submitted, repair=self.options.project)
+            kept, route = self._refit.kept_in(trace, table.shape), self.options.refit
+            values = self._refit.fit(self._refitter, table, trace) if kept is None else kept
+        metrics |= grade_submission(
+            table, observed, values, repair=self.options.project, balanced=not terms.as_in_the_paper
+        )
         return metrics | ({"route": route} if route else {})
 
     def validate(self) -> Iterable[Check]:
         return check_tables(self._tables)
 
     def _budget(self, table: TruthTable) -> int:
-        if self.options.budget is not None:
-            return self.options.budget
-        return min(8, _most_credits(table)) if table.options <= 4 else 20
+        return self._terms[table.instance].budget
 
 
-def _most_credits(table: TruthTable) -> int:
-    return len(table.truth) - 2
+def _belongs(table: TruthTable, suite: str | None) -> bool:
+    """A large table of a user's own can be played on the large suite's terms."""
+    return suite in (None, suite_of(table.parent or table.instance)) or (
+        suite == LARGE and is_large(table)
+    )

@@ -5,16 +5,17 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from benchproof import Fitter, InfrastructureError, Registry, Space
+from benchproof import Fitter, Hints, InfrastructureError, Registry, Space, Surface, UsageError
 from benchproof_surface import grid, project, unobserved
-from benchproof_whatworked._masks import all_masks, as_masks, as_observations
+from benchproof_whatworked._masks import Values, as_masks, as_observations
 
 Outcome = TypeVar("Outcome")
 
@@ -41,6 +42,18 @@ async def off_the_loop(fitting: Callable[[], Outcome]) -> Outcome:
     return fitting()
 
 
+async def despite_a_stop(fitting: Callable[[], Outcome]) -> Outcome:
+    """Deliver a fit that was asked for in time, however long other episodes' fits take."""
+    task = asyncio.create_task(off_the_loop(fitting))
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        # A table ends the step as surely as the stop would. A refusal does not.
+        with suppress(UsageError):
+            return await task
+        raise
+
+
 @cache
 def _fitting_thread(process: int) -> ThreadPoolExecutor:
     """Keep one for each process, as a fork inherits no threads."""
@@ -60,35 +73,51 @@ def _thread_pools() -> ThreadpoolController:
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     """Compute as a worker process does: sums split over threads differ in their last digits."""
     with _one_at_a_time, _thread_pools().limit(limits=1):
         yield
 
 
-def next_mask(fitter: Fitter, space: Space, observed: Mapping[str, float], seed: int) -> list[str]:
-    with _one_thread():
-        masks = as_masks(fitter.fit(space, as_observations(observed), seed=seed).propose(1))
-    if len(masks) != 1 or masks[0] in observed:
-        raise _fault(fitter, f"proposed {masks}, and not one mask that is unobserved")
-    return masks
+class Fitting(NamedTuple):
+    """A fitter, with all that it is told apart from the observations."""
 
+    fitter: Fitter
+    space: Space
+    seed: int
+    hints: Hints = Hints()
 
-def _fault(fitter: Fitter, what: str) -> InfrastructureError:
-    return InfrastructureError("fitter_error", f"The fitter {type(fitter).__name__} {what}.")
+    def surface(self, observed: Mapping[str, float]) -> Surface:
+        seen = as_observations(observed)
+        with one_thread():
+            if self.hints == Hints():
+                return self.fitter.fit(self.space, seen, seed=self.seed)
+            return self.fitter.fit_with_hints(self.space, seen, self.hints, seed=self.seed)
 
+    def next_masks(
+        self, observed: Mapping[str, float], count: int, among: NDArray[np.intp] | None = None
+    ) -> list[str]:
+        with one_thread():
+            surface = self.surface(observed)
+            proposed = surface.propose(count) if among is None else surface.propose(count, among)
+        masks = as_masks(proposed)
+        if not 1 <= len(masks) <= count or len({*masks} - observed.keys()) < len(masks):
+            wanted = "one mask that is" if count == 1 else f"up to {count} masks that are"
+            raise self._fault(f"proposed {masks}, and not {wanted} unobserved")
+        return masks
 
-def fitted_table(
-    fitter: Fitter, space: Space, observed: Mapping[str, float], seed: int
-) -> dict[str, float]:
-    """Predict every mask, within [0, 1]. An observed class keeps its observed value."""
-    cells, seen = grid(space), as_observations(observed)
-    predicted = np.zeros(len(cells))
-    # With every class observed nothing is left to predict, and it may be too much to fit to.
-    if len(unobserved(space, cells, seen.configurations)):
-        with _one_thread():
-            predicted = np.clip(fitter.fit(space, seen, seed=seed).predict(cells), 0, 1)
-    if predicted.shape != (len(cells),) or np.isnan(predicted).any():
-        raise _fault(fitter, "did not predict a number for every mask")
-    table = project(space, predicted, seen)
-    return dict(zip(all_masks(space.shape), table.tolist(), strict=True))
+    def table(self, observed: Mapping[str, float], surface: Surface | None = None) -> Values:
+        """Predict every mask, within [0, 1]. An observed class keeps its observed value."""
+        cells, seen = grid(self.space), as_observations(observed)
+        predicted = np.zeros(len(cells))
+        # With every class observed nothing is left to predict, and it may be too much to fit to.
+        if len(unobserved(self.space, cells, seen.configurations)):
+            with one_thread():
+                predicted = np.clip((surface or self.surface(observed)).predict(cells), 0, 1)
+        if predicted.shape != (len(cells),) or np.isnan(predicted).any():
+            raise self._fault("did not predict a number for every mask")
+        return project(self.space, predicted, seen)
+
+    def _fault(self, what: str) -> InfrastructureError:
+        name = type(self.fitter).__name__
+        return InfrastructureError("fitter_error", f"The fitter {name} {what}.")

@@ -1,13 +1,14 @@
 """The family's options, which are also its flags."""
 
+import operator
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from benchproof import Record
+from benchproof import Json, Record
 from benchproof_sandbox import why_unavailable
-from benchproof_whatworked._suites import SUITES
+from benchproof_whatworked._suites import LARGE, SUITES
 
 _PAPERS_FITTERS = ("ridge-main", "ridge-pair")
 
@@ -16,15 +17,25 @@ class WhatWorkedOptions(Record):
     corpus: Path | None = Field(
         default=None, description="A folder of tables, instead of the shipped one."
     )
-    suite: Literal["four", "paired", "added"] | None = Field(
-        default=None, description="Only this suite of the paper."
+    suite: Literal["four", "paired", "added", "large"] | None = Field(
+        default=None, description="One of the paper's three suites, or that of 10 to 14 options."
     )
     budget: int | None = Field(
         default=None,
         ge=0,
         validate_default=True,
         description="Masks that an agent may observe.  [default: the suite's; or else 8 for up "
-        "to four options and 20 for more]",
+        "to four options, 20 for more, and 4 for each option where some have more than two levels]",
+    )
+    costs: bool = Field(
+        default=False,
+        exclude_if=operator.not_,
+        description="Price each mask by its compute, at one credit on average.",
+    )
+    assist: bool = Field(
+        default=False,
+        exclude_if=operator.not_,
+        description="Let the agent consult a fitter while it measures.",
     )
     rules: bool = Field(default=False, description="Say which options are inert under which.")
     view: Literal["full", "opaque"] = Field(
@@ -33,7 +44,7 @@ class WhatWorkedOptions(Record):
     fitters: tuple[str, ...] = Field(
         default=_PAPERS_FITTERS,
         description="Fitters that an agent may submit by name, or 'none'.  "
-        f"[default: {','.join(_PAPERS_FITTERS)}]",
+        f"[default: {','.join(_PAPERS_FITTERS)}; with --suite large or --assist, mixture too]",
     )
     calculator: Literal["auto", "sandboxed", "unsandboxed", "off"] = Field(
         default="auto",
@@ -47,6 +58,19 @@ class WhatWorkedOptions(Record):
     refit_rules: bool = Field(default=False, repr=False)
     project: bool = Field(default=False, repr=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _offer_a_fitter_that_takes_a_prior(cls, given: Json) -> Json:
+        if isinstance(given, dict) and (given.get("suite") == LARGE or given.get("assist")):
+            return {"fitters": ("mixture", *_PAPERS_FITTERS), **given}
+        return given
+
+    @model_validator(mode="after")
+    def _check_assist(self) -> Self:
+        if self.assist and not self.fitters:
+            raise ValueError("--assist needs a fitter in --fitters")
+        return self
+
     @field_validator("fitters")
     @classmethod
     def _split_at_commas(cls, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -57,7 +81,7 @@ class WhatWorkedOptions(Record):
     @classmethod
     def _default_to_the_suites(cls, budget: int | None, info: ValidationInfo) -> int | None:
         suite = info.data.get("suite")
-        return SUITES[suite].budget if budget is None and suite else budget
+        return SUITES[suite].budget if budget is None and suite in SUITES else budget
 
     @field_validator("calculator")
     @classmethod

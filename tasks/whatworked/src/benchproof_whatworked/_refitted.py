@@ -3,31 +3,27 @@
 from typing import NamedTuple
 
 from benchproof import Fitter, Json, Trace
-from benchproof_whatworked._episode import read_play
-from benchproof_whatworked._fitting import FIRST_SEED, fitted_table
-from benchproof_whatworked._masks import anchors, space_of
+from benchproof_whatworked._fitting import FIRST_SEED, Fitting
+from benchproof_whatworked._masks import Shape, Values, space_of
+from benchproof_whatworked._play import as_values, observed_in
 from benchproof_whatworked._table import TruthTable
-
-
-def observed_in(trace: Trace, table: TruthTable) -> dict[str, float]:
-    masks = (*anchors(table.shape), *read_play(trace).purchased)
-    return {mask: table.truth[mask] for mask in masks}
 
 
 class Refit(NamedTuple):
     fitter: str
     rules: bool
 
-    def derive(self, fitter: Fitter, table: TruthTable, trace: Trace) -> Json:
-        """Fit to an episode's observations, and return what `trace.derived` is to hold."""
+    def fit(self, fitter: Fitter, table: TruthTable, trace: Trace) -> Values:
         space = table.space if self.rules else space_of(table.shape)
-        fitted = fitted_table(fitter, space, observed_in(trace, table), FIRST_SEED)
-        return {**self._asdict(), "table": fitted}
+        return Fitting(fitter, space, FIRST_SEED).table(observed_in(trace, table))
 
-    def kept_in(self, trace: Trace) -> dict[str, float] | None:
+    def to_keep(self, values: Values) -> Json:
+        """Return what `trace.derived` is to hold."""
+        return {**self._asdict(), "table": values.tolist()}
+
+    def kept_in(self, trace: Trace, shape: Shape) -> Values | None:
         """Return the stored table, unless there is none or another refit made it."""
         kept = trace.derived
         if isinstance(kept, dict) and (kept.get("fitter"), kept.get("rules")) == self:
-            table: dict[str, float] = kept["table"]
-            return table
+            return as_values(kept["table"], shape)
         return None

@@ -1,6 +1,13 @@
-"""The paper's three suites, by instance id."""
+"""The suites: the paper's three, by instance id, and the large one."""
 
+from collections.abc import Collection
 from typing import NamedTuple
+
+from benchproof_whatworked._corpus import large_instances
+
+LARGE = "large"
+RUNS_FOR_AN_OPTION = 4
+"""The budget of the large suite."""
 
 
 class Suite(NamedTuple):
@@ -40,5 +47,9 @@ SUITES = {
 }
 
 
+def members_of(suite: str) -> Collection[str]:
+    return large_instances() if suite == LARGE else SUITES[suite].members
+
+
 def suite_of(instance: str) -> str | None:
-    return next((name for name, suite in SUITES.items() if instance in suite.members), None)
+    return next((name for name in (*SUITES, LARGE) if instance in members_of(name)), None)

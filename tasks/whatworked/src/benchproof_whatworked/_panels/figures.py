@@ -43,15 +43,15 @@ def purchases_by_size(bought: Counter[tuple[int, int]]) -> HeatMap:
 
 def effects(predictions: Sequence[Prediction], pooled_over: str) -> Scatter:
     """Plot one table's effects as they are, or those of several as shares of their ranges."""
-    total = sum(each.table.options * len(each.values) // 2 for each in predictions)
+    total = sum(each.effect_count for each in predictions)
     stride = -(-total // _MAX_EFFECTS) | 1
     points = []
     for prediction in predictions:
         table = prediction.table
         scale = (float(np.ptp(table.values)) or 1.0) if pooled_over else 1.0
-        masks = all_masks(table.shape[1:]) if table.options > 1 else ("",)
         for option in prediction.effects():
             at = option.position
+            masks = all_masks(table.shape[:at] + table.shape[at + 1 :])
             pairs = zip(masks, option.true.tolist(), option.predicted.tolist(), strict=True)
             for mask, true, predicted in itertools.islice(pairs, 0, None, stride):
                 wrong = abs(true) > prediction.notable and true * predicted < 0
@@ -82,7 +82,7 @@ def effects(predictions: Sequence[Prediction], pooled_over: str) -> Scatter:
 def effects_by_option(prediction: Prediction) -> Intervals:
     return Intervals(
         title="Each option across backgrounds",
-        caption="The mean effect of switching it on, in a band from the least to the greatest. "
+        caption="The mean effect of a change of level, in a band from the least to the greatest. "
         "A band that crosses 0 is a sign reversal.",
         intervals=[
             Interval(

@@ -17,7 +17,6 @@ from benchproof_html import (
     for_run,
     for_runs,
 )
-from benchproof_whatworked._episode import read_play
 from benchproof_whatworked._masks import letters
 from benchproof_whatworked._panels import figures
 from benchproof_whatworked._panels.survey import MAX_PURCHASES, Survey
@@ -75,23 +74,23 @@ class WhatWorkedPanels(Panels):
 
     @for_episode
     def purchases(self, run: Run, episode: Episode) -> Iterator[Panel]:
-        purchased = list(read_play(episode.trace).purchased.items())
+        purchased = list(self._survey(run).purchases(episode).items())
         if not purchased:
             return
         shown = purchased[:MAX_PURCHASES]
         cut = f" The first {len(shown)} of {len(purchased):,}." if shown != purchased else ""
         yield HeatMap(
             title="What was bought, in order",
-            caption=f"Each column is a mask, with its options on (1) or off (0).{cut}",
+            caption=f"Each column is a mask, with the level of each option.{cut}",
             cells=[
                 Cell(row=letter, column=str(order), value=int(bit), label=mask)
                 for order, (mask, _) in enumerate(shown, 1)
                 for letter, bit in zip(letters(len(mask)), mask, strict=True)
             ],
-            axis="on",
+            axis="level",
             row_axis="option",
             column_axis="purchase",
-            limits=(0, 1),
+            limits=(0, int(max("1" + "".join(mask for mask, _ in shown)))),
         )
         yield Lines(
             title="What each purchase showed",
@@ -118,7 +117,7 @@ class WhatWorkedPanels(Panels):
                 title="Score by budget",
                 caption="A curve joins runs that differ only in budget. Bars are 95% intervals.",
                 points=sorted(points, key=lambda point: (point.series, point.x)),
-                x_axis="budget, in masks",
+                x_axis="budget, in credits",
                 y_axis="score",
                 limits=(0, 1),
             )

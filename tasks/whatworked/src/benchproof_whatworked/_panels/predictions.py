@@ -1,5 +1,6 @@
 """Stored episodes beside the truth: the table that each was graded on, and its effects."""
 
+import itertools
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -9,13 +10,15 @@ import numpy as np
 
 import benchproof
 from benchproof import Episode, Fitter, Registry, Run, UsageError
-from benchproof_surface import conditional_effects, project
-from benchproof_whatworked._corpus import read_tables, shipped_tables, with_known_workflows
-from benchproof_whatworked._episode import read_play
+from benchproof_surface import conditional_effects
+from benchproof_whatworked._corpus import tables_of
 from benchproof_whatworked._fitting import load_fitter
-from benchproof_whatworked._masks import Values, as_observations, letters, space_of
+from benchproof_whatworked._grading import as_graded
+from benchproof_whatworked._masks import Values, letters, space_of
 from benchproof_whatworked._metrics import EQUAL, recovery
-from benchproof_whatworked._refitted import Refit, observed_in
+from benchproof_whatworked._play import observed_in, submission_in
+from benchproof_whatworked._refitted import Refit
+from benchproof_whatworked._suites import LARGE
 from benchproof_whatworked._table import TruthTable
 
 NOTABLE_SHARE = 0.05
@@ -24,7 +27,7 @@ _SAME_RECOVERY = 1e-6
 
 
 class OptionEffects(NamedTuple):
-    """What switching one option on does, in each background."""
+    """What moving one option between two of its levels does, in each background."""
 
     position: int
     name: str
@@ -40,15 +43,21 @@ class Prediction(NamedTuple):
     def notable(self) -> float:
         return max(EQUAL, NOTABLE_SHARE * float(np.ptp(self.table.values)))
 
+    @property
+    def effect_count(self) -> int:
+        return sum(len(self.values) * (levels - 1) // 2 for levels in self.table.shape)
+
     def effects(self) -> Iterator[OptionEffects]:
         table, space = self.table, space_of(self.table.shape)
         for index, letter in enumerate(letters(table.options)):
             name = f"{letter} {table.workflow.options[index].name}" if table.workflow else letter
-            true, predicted = (
-                conditional_effects(space, values, index).ravel()
-                for values in (table.values, self.values)
-            )
-            yield OptionEffects(index, name, true, predicted)
+            for low, high in itertools.combinations(range(table.shape[index]), 2):
+                true, predicted = (
+                    conditional_effects(space, values, index, low, high).ravel()
+                    for values in (table.values, self.values)
+                )
+                change = f", {low} to {high}" if table.shape[index] > 2 else ""
+                yield OptionEffects(index, name + change, true, predicted)
 
     def reverses(self, effects: Values) -> bool:
         return bool(effects.min() < -self.notable and effects.max() > self.notable)
@@ -65,20 +74,21 @@ class Predictions:
 
     def of(self, episode: Episode) -> Prediction | None:
         """Return None if nothing was submitted or graded."""
-        play = read_play(episode.trace)
-        graded = episode.metrics.get("recovery")
-        if graded is None or (play.submitted is None and not self._options.get("refit")):
+        graded, trace = episode.metrics.get("recovery"), episode.trace
+        if graded is None or "route" not in episode.metrics:
             return None
-        table, submitted = self._table(episode.task), play.submitted or {}
-        trace, observed = episode.trace, observed_in(episode.trace, table)
+        table = self._table(episode.task)
         if self._options.get("refit"):
             refit = Refit(self._options["refit"], self._options["refit_rules"])
-            # A run of format 1 kept no table.
-            submitted = refit.kept_in(trace) or refit.derive(self._refitter, table, trace)["table"]
-        values = np.array([observed.get(mask, submitted[mask]) for mask in table.truth], float)
-        if self._options.get("project") and table.rules:
-            values = project(table.space, values, as_observations(observed))
-        if abs(recovery(table.values, values) - float(graded)) > _SAME_RECOVERY:
+            if (submitted := refit.kept_in(trace, table.shape)) is None:
+                submitted = refit.fit(self._first_refitter, table, trace)
+        elif submission := submission_in(trace, table.shape):
+            submitted = submission.values
+        else:
+            return None
+        repair = bool(self._options.get("project"))
+        values = as_graded(table, observed_in(trace, table), submitted, repair=repair)
+        if abs(recovery(table.values, values, table.shape) - float(graded)) > _SAME_RECOVERY:
             raise UsageError(f"The table that {episode.task} was graded on cannot be rebuilt here.")
         return Prediction(table, values)
 
@@ -90,20 +100,23 @@ class Predictions:
         return self._tables[task]
 
     @cached_property
-    def _refitter(self) -> Fitter:
-        return load_fitter(self._registry, self._options["refit"])
+    def _first_refitter(self) -> Fitter:
+        """A run that kept no table is older than any second revision of its fitter."""
+        newest = load_fitter(self._registry, self._options["refit"])
+        earlier = vars(type(newest)).get("earlier")
+        return earlier[0]() if earlier else newest
 
     @cached_property
     def _tables(self) -> dict[str, TruthTable] | str:
         """The tables that are as they were played, or why there are none."""
-        corpus = self._options.get("corpus")
+        corpus, suite = self._options.get("corpus"), self._options.get("suite")
         if self._split == "test" and not _unlocked():
             return "It gives away the test split's truth. Set BENCHPROOF_UNLOCK_TEST=1 to show it."
         try:
             present = benchproof.list_tasks(
-                "whatworked", options={"corpus": corpus}, registry=self._registry
+                "whatworked", options={"corpus": corpus, "suite": suite}, registry=self._registry
             )
-            tables = with_known_workflows(read_tables(Path(corpus))) if corpus else shipped_tables()
+            tables = tables_of(corpus and Path(corpus), large=suite == LARGE)
         except UsageError as error:
             return f"It needs the true tables. {error}"
         return {

@@ -5,9 +5,9 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from benchproof import Registry, Run, UsageError
-from benchproof_whatworked._episode import read_play
+from benchproof import Episode, Registry, Run, UsageError
 from benchproof_whatworked._panels.predictions import Prediction, Predictions
+from benchproof_whatworked._play import purchases
 
 MAX_PURCHASES = 64
 _MAX_TASKS = 200
@@ -23,6 +23,13 @@ class Survey:
     def __init__(self, run: Run, registry: Registry) -> None:
         self.run = run
         self.predictions = Predictions(run, registry)
+        self._labels = {task.id: task.labels for task in run.manifest.tasks}
+
+    def purchases(self, episode: Episode) -> dict[str, float]:
+        """Needs no table, which may be locked or gone."""
+        labels = self._labels[episode.task]
+        options = int(labels["options"])
+        return purchases(episode.trace, ["0" * options, labels.get("last_levels", "1" * options)])
 
     @property
     def bought(self) -> Counter[tuple[int, int]]:
@@ -47,8 +54,10 @@ class Survey:
         first_repeats: list[Prediction] = []
         fault = None
         for episode in self.run.episodes():
-            masks = itertools.islice(read_play(episode.trace).purchased, MAX_PURCHASES)
-            bought.update((order, mask.count("1")) for order, mask in enumerate(masks, 1))
+            masks = itertools.islice(self.purchases(episode), MAX_PURCHASES)
+            bought.update(
+                (order, len(mask) - mask.count("0")) for order, mask in enumerate(masks, 1)
+            )
             if episode.repeat == 0 and len(first_repeats) < _MAX_TASKS and fault is None:
                 # Purchases can be shown without the truth, so the pass goes on.
                 try:
