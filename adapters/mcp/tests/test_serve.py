@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import httpx2
@@ -42,7 +43,7 @@ class RawClient:
     """Speaks an old version of the protocol on a server's pipes."""
 
     def __init__(self, process):
-        self.process = process
+        self.process, self.notifications = process, []
         me = {"name": "raw", "version": "1"}
         self.request("initialize", protocolVersion="2024-11-05", capabilities={}, clientInfo=me)
         self._send(method="notifications/initialized")
@@ -52,7 +53,9 @@ class RawClient:
 
     def request(self, method, **params):
         self._send(id=1, method=method, params=params)
-        return json.loads(self.process.stdout.readline())["result"]
+        while "method" in (message := json.loads(self.process.stdout.readline())):
+            self.notifications.append(message["method"])
+        return message["result"]
 
     def call(self, tool, /, **arguments):
         result = self.request("tools/call", name=tool, arguments=arguments)
@@ -212,6 +215,49 @@ def test_a_client_that_lists_once_reaches_every_tool(serve, tool):
         reply = client.call("call_tool", name=episode["tools"][0]["name"])
         client.call("end_episode", answer=reply["data"])
     assert bp.load("run").report.score.mean == 1
+
+
+@pytest.mark.parametrize(("tool", "changes"), [("look", False), ("look_{task}", True)])
+def test_a_client_that_does_not_list_again_is_told_in_words(serve, tool, changes):
+    client = serve("--tool", tool)
+    client.request("tools/list")
+    assert "note" not in client.call("next_episode")
+    client.call("end_episode")
+    assert ("call_tool" in client.call("next_episode").get("note", "")) == changes
+    assert client.notifications == ["notifications/tools/list_changed"] * changes
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_a_client_is_told_when_the_role_brings_other_tools(spawn, transport, mode):
+    family_type = bp.Registry().load("families", "hpc")
+    family = family_type(family_type.Options(), bp.Registry())
+    tasks = [task for task in family.tasks() if task.split == "dev"]
+    by_tools = {tuple(family.open(task, 0).tools): task for task in tasks}
+    assert len(by_tools) > 1
+    tasks = [f"--task={task.id}" for task in by_tools.values()]
+    words = ["serve", "hpc", *tasks, "--out", "run"]
+    server = StdioServerParameters(command=sys.executable, args=["-m", "benchproof", *words])
+    if transport == "http":
+        server = spawn(*words, "--http", 0).stderr.readline().split()[-1]
+
+    async def play():
+        told = asyncio.Queue()
+        async with Client(server, mode=mode, message_handler=told.put) as client:
+            assert client.server_capabilities.tools.list_changed
+            listening = client.listen(tools_list_changed=True) if mode == "auto" else nullcontext()
+            async with listening:
+                for number in range(len(tasks)):
+                    if number:
+                        await call(client, "end_episode")
+                        heard = await asyncio.wait_for(told.get(), 60)
+                        assert heard.method == "notifications/tools/list_changed"
+                    listed = [tool.name for tool in (await client.list_tools()).tools]
+                    episode = await call(client, "next_episode")
+                    assert listed[3:] == [tool["name"] for tool in episode["data"]["tools"]]
+                    assert "note" not in episode
+
+    asyncio.run(play())
 
 
 def test_a_client_talks_with_the_player_of_a_role(serve):

@@ -4,11 +4,14 @@ import asyncio
 import socket
 import threading
 from concurrent.futures import Future, wait
+from typing import Any
 
+from mcp.server import ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from benchproof import Json, ToolSpec
-from benchproof_mcp._controls import INSTRUCTIONS, NEXT, with_controls
+from benchproof_mcp._changes import ChangingServer
+from benchproof_mcp._controls import INSTRUCTIONS, NEXT, OUTDATED, with_controls
 from benchproof_mcp._http import serving_http
 from benchproof_mcp._queue import CallQueue, settle
 from benchproof_mcp._tools import ToolResult, refusal, tool_server
@@ -24,7 +27,9 @@ class ClientServer:
     def __init__(self, queue: CallQueue, listener: socket.socket | None) -> None:
         self._queue = queue
         self._listener = listener
-        self._server = tool_server(INSTRUCTIONS, self._list, self._call)
+        self._server = tool_server(ChangingServer, INSTRUCTIONS, self._list, self._call)
+        self._listed: list[ToolSpec] | None = None
+        self._announced: list[ToolSpec] | None = None
         self._completed = False
         self._told_done: Future[Json] = Future()
         self._stop: Future[Json] = Future()
@@ -64,17 +69,27 @@ class ClientServer:
             await self._server.run(incoming, outgoing, self._server.create_initialization_options())
 
     async def _on_http(self, listener: socket.socket) -> None:
-        async with serving_http(self._server, listener, PATH):
+        async with serving_http(self._server, listener, PATH, notifies=True):
             await asyncio.wrap_future(self._stop)
+            self._server.end_subscriptions()
 
     async def _list(self) -> list[ToolSpec]:
         await asyncio.shield(asyncio.wrap_future(self._queue.opened))
-        return with_controls(self._queue.tools)
+        self._listed = self._announced = self._queue.tools
+        return with_controls(self._listed)
 
-    async def _call(self, name: str, arguments: Json) -> ToolResult:
+    async def _call(
+        self, name: str, arguments: Json, context: ServerRequestContext[Any]
+    ) -> ToolResult:
         result: ToolResult | None = await asyncio.wrap_future(self._queue.ask(name, arguments))
         if result is not None:
-            return result
+            # The reply that ends a step comes once the next one's tools are known.
+            tools = self._queue.tools
+            if self._announced not in (None, tools):
+                self._announced = tools
+                await self._server.announce_new_tools(context)
+            outdated = name == NEXT and self._listed not in (None, tools)
+            return result.adding(note=OUTDATED) if outdated else result
         if not self._completed:
             return refusal("The run has stopped.")
         if name != NEXT:

@@ -17,6 +17,10 @@ INSTRUCTIONS = (
     f"`episode_over`, or when you call `{END}` to give your final answer or to give up. "
     f"Then call `{NEXT}` again, until it says `done`. No score is shown."
 )
+OUTDATED = (
+    "This episode's tools are those in `tools`, which differ from the ones that you were first "
+    f"shown. Use no others, and reach any that you lack through `{CALL}`."
+)
 
 
 class Next(Record):

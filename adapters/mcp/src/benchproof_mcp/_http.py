@@ -37,14 +37,15 @@ def url_of(listener: socket.socket, path: str) -> str:
 
 @asynccontextmanager
 async def serving_http(
-    server: Server[Any], listener: socket.socket, path: str
+    server: Server[Any], listener: socket.socket, path: str, *, notifies: bool = False
 ) -> AsyncIterator[None]:
+    """With `notifies`, each reply is a stream of events, which has room for notifications."""
     # Given a loopback host, the SDK refuses requests that a web page sends from elsewhere.
     app = server.streamable_http_app(
         streamable_http_path=path,
         host=_HOST,
         stateless_http=True,
-        json_response=True,
+        json_response=not notifies,
         max_request_body_size=MAX_MESSAGE_BYTES,
     )
     config = uvicorn.Config(

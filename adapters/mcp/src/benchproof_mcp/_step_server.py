@@ -11,6 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from mcp.server import Server
+
 from benchproof import AgentFailure, BenchproofError, InfrastructureError, Json, Step, ToolSpec
 from benchproof_mcp._http import listen, serving_http, url_of
 from benchproof_mcp._pipes import MAX_MESSAGE_BYTES, Pipes
@@ -34,7 +36,7 @@ class StepServer:
         self._connected, self._over = asyncio.Event(), asyncio.Event()
         self._step = step
         self._tools = StepTools(step)
-        self._server = tool_server(_INSTRUCTIONS, self._list, self._call)
+        self._server = tool_server(Server, _INSTRUCTIONS, self._list, self._call)
         self.prompt = self._tools.prompt
 
     @asynccontextmanager
@@ -129,7 +131,7 @@ class StepServer:
         self._connected.set()
         return self._tools.specs
 
-    async def _call(self, name: str, arguments: Json) -> ToolResult:
+    async def _call(self, name: str, arguments: Json, context: object) -> ToolResult:
         self._connected.set()
         try:
             result = await self._tools.call(name, arguments)

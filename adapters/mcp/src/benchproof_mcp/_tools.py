@@ -3,15 +3,16 @@
 import json
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from mcp import types
-from mcp.server import Server
+from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel
 
 from benchproof import Image, Json, Reply, Step, ToolSpec
 
 NAME = "benchproof"
+AnyServer = TypeVar("AnyServer", bound=Server[Any])
 
 
 class ToolResult(NamedTuple):
@@ -25,10 +26,11 @@ class ToolResult(NamedTuple):
 
 
 def tool_server(
+    server_type: type[AnyServer],
     instructions: str,
     list_tools: Callable[[], Awaitable[list[ToolSpec]]],
-    call_tool: Callable[[str, Json], Awaitable[ToolResult]],
-) -> Server[Any]:
+    call_tool: Callable[[str, Json, ServerRequestContext[Any]], Awaitable[ToolResult]],
+) -> AnyServer:
     async def on_list(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -39,8 +41,10 @@ def tool_server(
             ]
         )
 
-    async def on_call(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        fields, images = await call_tool(params.name, params.arguments)
+    async def on_call(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        fields, images = await call_tool(params.name, params.arguments, context)
         text = types.TextContent(type="text", text=json.dumps(fields, ensure_ascii=False))
         pictures = [
             types.ImageContent(type="image", data=image.base64, mime_type=image.media_type)
@@ -48,7 +52,7 @@ def tool_server(
         ]
         return types.CallToolResult(content=[text, *pictures], is_error=fields["status"] != "ok")
 
-    return Server(
+    return server_type(
         NAME,
         version=version("benchproof-mcp"),
         instructions=instructions,
