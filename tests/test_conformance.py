@@ -20,6 +20,8 @@ REGISTRY = benchproof.Registry()
 DISTRIBUTIONS = {each.distribution for kind in REGISTRY.kinds() for each in REGISTRY.plugins(kind)}
 # These play only with an argument, as they do below, or for a client of `serve`.
 NEED_AN_ARGUMENT = {"anthropic", "command", "control", "lsp", "mcp", "openai", "script", "serve"}
+# Checked in adapters/command, with a stand-in for the agent.
+NEED_AN_ARGUMENT.add("agent")
 EXCUSES = ("it gives no intervals", "it mimics AOBench", "it says that it is not repeatable")
 
 

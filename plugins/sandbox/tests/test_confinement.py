@@ -47,6 +47,11 @@ def test_an_error_shows_the_codes_own_lines():
     assert "SyntaxError" in python("def").output
 
 
+def test_a_sandbox_that_nests_can_start_another():
+    script = "bwrap --unshare-user --ro-bind / / echo inside"
+    assert shell(script, Sandbox(nests=True)) == "inside\n"
+
+
 def test_a_broken_prelude_is_not_the_codes_fault():
     with pytest.raises(InfrastructureError, match="No module named 'absent'"):
         python("1", prelude="import absent")

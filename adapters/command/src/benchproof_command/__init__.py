@@ -1,3 +1,3 @@
-"""`command:CMD`: any program plays, over JSON Lines or through an MCP configuration."""
+"""`command:CMD` plays with any program, and `agent:NAME` with a coding agent."""
 
 __all__: list[str] = []

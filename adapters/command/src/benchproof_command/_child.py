@@ -4,7 +4,7 @@ import asyncio
 import re
 import tempfile
 from asyncio.subprocess import Process
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
@@ -22,12 +22,17 @@ _CHUNK = 1 << 16
 
 
 class Child:
-    """A running program. Writing to it never waits, and its stderr never fills up."""
+    """A running program. Writing to it never waits, and its stderr never fills up.
+
+    Attributes:
+        on_stderr: if set, it gets each line from there, or the beginning of a long one.
+    """
 
     def __init__(self, process: Process, step: Step) -> None:
         assert process.stdin and process.stdout and process.stderr  # noqa: PT018
         self.stdout = process.stdout
         self.stdin = process.stdin
+        self.on_stderr: Callable[[bytes], None] | None = None
         self._process = process
         self._step = step
         self._last_bytes = b" "
@@ -77,8 +82,13 @@ class Child:
         return without_cut_secrets(words.decode(errors="replace").strip())
 
     async def _drain(self, stderr: asyncio.StreamReader) -> None:
+        unfinished = b""
         while chunk := await stderr.read(_CHUNK):
             self._last_bytes = (self._last_bytes + chunk)[-_STDERR_BYTES:]
+            if self.on_stderr:
+                *lines, unfinished = (unfinished[:_CHUNK] + chunk).split(b"\n")
+                for line in lines:
+                    self.on_stderr(line)
 
 
 @contextmanager

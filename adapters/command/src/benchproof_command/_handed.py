@@ -1,7 +1,7 @@
 """Playing with a program that takes a prompt, finds its tools over MCP, and prints its answer."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Awaitable, Collection
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,13 +62,24 @@ class Handover:
             self.values[MCP_URL] = await stack.enter_async_context(server.url())
 
     async def play(self, child: Child) -> Json:
+        return await self.follow(child, self._answer(child), _HOW_TO_CONNECT)
+
+    async def follow(
+        self,
+        child: Child,
+        answer: Awaitable[Json],
+        how_to_connect: str,
+        seconds_to_wind_up: float | None = None,
+    ) -> Json:
+        """Give the child its prompt, and wait for `answer` while the step lasts."""
         if PROMPT not in self._placeholders:
             child.write(self.values[PROMPT])
         child.close_stdin()
-        answer = self._answer(child)
         if self._server is None:
             return await answer
-        return await self._server.until_over(answer, how_to_connect=_HOW_TO_CONNECT)
+        return await self._server.until_over(
+            answer, how_to_connect=how_to_connect, seconds_to_wind_up=seconds_to_wind_up
+        )
 
     async def _answer(self, child: Child) -> str | None:
         try:

@@ -1,11 +1,21 @@
 """The options of `command:`."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from benchproof import Record
+
+
+def _names_only(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(name.isidentifier() for name in names):
+        # Without the text, which may be NAME=KEY.
+        raise ValueError("variables takes a name, and no value. Repeat it for more names.")
+    return names
+
+
+VariableNames = Annotated[tuple[str, ...], AfterValidator(_names_only)]
 
 
 class CommandOptions(Record):
@@ -27,7 +37,7 @@ class CommandOptions(Record):
     readable: tuple[Path, ...] = Field(
         default=(), description="In the sandbox, let it read this too."
     )
-    variables: tuple[str, ...] = Field(
+    variables: VariableNames = Field(
         default=(), description="In the sandbox, pass it the environment variable of this name."
     )
 
@@ -35,7 +45,4 @@ class CommandOptions(Record):
     def _check(self) -> Self:
         if not self.sandbox and (self.network or self.readable or self.variables):
             raise ValueError("network, readable and variables need sandbox=true.")
-        if not all(name.isidentifier() for name in self.variables):
-            # Without the text, which may be NAME=KEY.
-            raise ValueError("variables takes a name, and no value. Repeat it for more names.")
         return self

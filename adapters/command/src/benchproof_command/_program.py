@@ -47,6 +47,12 @@ class Program:
                 self.paths.append(path)
             self._words.append(f"{flag}{path or value}")
 
+    @property
+    def head(self) -> list[str]:
+        """The program, with the script that it runs if its first argument names one."""
+        script = self._words[1:2]
+        return self._words[:2] if script == [*map(str, self.paths[1:2])] else self._words[:1]
+
     def provenance(self) -> Provenance:
         files = {str(path): _fingerprint(path) for path in self.paths if path.is_file()}
         return Provenance(argument=shlex.join(self._words), pins={"files": files})

@@ -30,6 +30,7 @@ _FOR_NETWORK = [
         "pki/ca-trust",
     )
 ]
+_STAND_IN_FOR_ROOT = "60999"
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Sandbox:
     hidden: Sequence[Path] = ()
     """Files and folders inside the others that must appear empty."""
     network: bool = False
+    nests: bool = False
+    """Whether it starts sandboxes of its own. Root then appears as a user, as Linux requires."""
 
 
 def python_paths() -> list[Path]:
@@ -91,6 +94,8 @@ def confine(
     readable = [path.absolute() for path in sandbox.readable]
     writable = [path.absolute() for path in sandbox.writable]
     command = isolation_flags(network=sandbox.network, may_change_user=may_change_user)
+    if sandbox.nests and os.getuid() == 0 and not may_change_user:
+        command += ["--uid", _STAND_IN_FOR_ROOT, "--gid", _STAND_IN_FOR_ROOT]
     command += bind_flags([*system, *readable], "--ro-bind") + bind_flags(writable, "--bind")
     for path in _to_hide([*system, *readable, *writable], sandbox.hidden):
         if path.is_dir():

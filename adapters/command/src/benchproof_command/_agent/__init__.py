@@ -1,0 +1,1 @@
+"""`agent:NAME`: a coding agent, started and understood as its preset describes."""

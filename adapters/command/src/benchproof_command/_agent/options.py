@@ -1,0 +1,25 @@
+"""The options of `agent:`."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from benchproof import Record
+from benchproof_command._options import VariableNames
+
+
+class AgentOptions(Record):
+    model: str | None = Field(
+        default=None, pattern=r"^[^\s{}-][^\s{}]*$", description="By default the agent's choice."
+    )
+    arguments: tuple[str, ...] = Field(default=(), description="Add this to its command.")
+    sign_in: Path | None = Field(
+        default=None, description="The file in which it keeps a subscription's sign-in."
+    )
+    sandbox: bool = Field(default=True, description="Run it in bubblewrap.")
+    readable: tuple[Path, ...] = Field(
+        default=(), description="In the sandbox, let it read this too."
+    )
+    variables: VariableNames = Field(
+        default=(), description="Pass it the environment variable of this name."
+    )
