@@ -5,11 +5,13 @@ import pytest
 import scipy.stats
 
 from benchproof import Factor, Observations, Space, UsageError
-from benchproof_fitters._mixture import Mixture, posterior
+from benchproof_fitters._mixture import Mixture, belief, fitter, kernel
+from benchproof_fitters._mixture.belief import _pooled_bounds
 from benchproof_fitters._mixture.cells import Cells
-from benchproof_fitters._mixture.fitter import _pooled_bounds
-from benchproof_fitters._mixture.likelihood import Evidence, components
-from benchproof_fitters._mixture.prior import Members, Prior, latent_size, pair_features
+from benchproof_fitters._mixture.guess import Guess
+from benchproof_fitters._mixture.inputs import Layout
+from benchproof_fitters._mixture.kernel import Model, ProductEvidence, ProductKernel
+from benchproof_fitters._mixture.prior import Prior
 from benchproof_surface import edges, grid, positions, sample
 
 EFFECT = np.array([-1.0, 1.0])
@@ -20,13 +22,20 @@ def make_space(*shape):
     return Space(factors=[Factor(name=str(n), levels=each) for n, each in enumerate(levels)])
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_the_gradient_equals_finite_differences(seed):
-    generator, space, prior = np.random.default_rng(seed), make_space(2, 3, 2), Prior(nugget=-3)
-    cells = Cells.pool(space, Observations(sample(space, 12, generator), generator.random(12)))
+def make_model(space, prior):
+    """With every part in play: gates that are likely shut, and a guess."""
+    layout = Layout(space.shape, frozenset({(1, 0, 1), (2, 1, 0)}))
+    return Model(prior, layout, Guess(space, lambda x: x[:, 0] * x[:, 1] + x[:, 2]))
+
+
+@pytest.mark.parametrize("shape", [(2, 2, 2), (2, 3, 2), (4, 2, 3)])
+def test_the_gradient_equals_finite_differences(shape):
+    generator, space = np.random.default_rng(0), make_space(*shape)
+    model = make_model(space, Prior(nugget=-3))
+    cells = Cells.pool(space, Observations(sample(space, 16, generator), generator.random(16)))
     assert cells.counts.max() > 1
-    latent = generator.normal(size=(1, latent_size(prior, space.shape))) / 2
-    evidence, nudges = Evidence(prior, space.shape, cells), 1e-5 * np.eye(latent.shape[1])
+    latent = generator.normal(size=(1, sum(model.block_sizes))) / 2
+    evidence, nudges = ProductEvidence(model, cells), 1e-5 * np.eye(latent.shape[1])
     up, down = (evidence.log_likelihood(latent + each) for each in (nudges, -nudges))
     gradient, expected = evidence.gradient(latent)[0], (up - down) / 2e-5
     assert gradient == pytest.approx(expected, rel=1e-4, abs=1e-5)
@@ -34,12 +43,13 @@ def test_the_gradient_equals_finite_differences(seed):
 
 def test_the_likelihood_of_pooled_replicates_equals_that_of_the_raw_differences():
     generator, space = np.random.default_rng(0), make_space(2, 2, 2)
-    prior = Prior(nugget=-2, warp_spread=0)
+    model = make_model(space, Prior(nugget=-2, warp_spread=0))
     rows, values = sample(space, 11, generator), generator.random(11)
-    latent = generator.normal(size=(5, latent_size(prior, space.shape)))
-    members = Members(prior, space.shape, latent)
-    evidence = Evidence(prior, space.shape, Cells.pool(space, Observations(rows, values)))
-    grams = components(members, pair_features(space.shape, rows[:, None], rows)).sum(axis=1)
+    latent = generator.normal(size=(5, sum(model.block_sizes)))
+    kernels = ProductKernel(model, latent)
+    evidence = ProductEvidence(model, Cells.pool(space, Observations(rows, values)))
+    grams, members = kernels.across(rows, rows), kernels.members
+    np.testing.assert_allclose(kernels.within(rows[None])[:, 0], grams, atol=1e-12)
     same, contrasts = (rows[:, None] == rows).all(axis=2), np.diff(np.eye(11), axis=0)
     direct = []
     for gram, nugget, share in zip(grams, members.nugget, members.noise_share, strict=True):
@@ -71,7 +81,8 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
     generator, space = np.random.default_rng(0), make_space(2, 2, 3)
     seen = Observations(sample(space, 8, generator), generator.random(8))
     whole = Mixture().fit(space, seen, seed=0).interval(edges(space), EFFECT, 0.9)
-    monkeypatch.setattr(posterior, "VALUES_AT_A_TIME", 5000)
+    monkeypatch.setattr(belief, "VALUES_AT_A_TIME", 5000)
+    monkeypatch.setattr(kernel, "_VALUES_IN_CACHE", 500)
     in_blocks = Mixture().fit(space, seen, seed=0).interval(edges(space), EFFECT, 0.9)
     np.testing.assert_allclose(in_blocks, whole, atol=1e-6)
 
@@ -86,10 +97,10 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
     ids=["additive", "gated", "saturating"],
 )
 def test_simple_shapes_are_learnt_from_a_third_of_the_grid(formula):
-    space, fitter, rows = make_space(*[2] * 6), Mixture(), [0, 63]
+    space, mixture, rows = make_space(*[2] * 6), Mixture(), [0, 63]
     cells, truth = grid(space), formula(grid(space))
     for _ in range(20):
-        surface = fitter.fit(space, Observations(cells[rows], truth[rows]), seed=0)
+        surface = mixture.fit(space, Observations(cells[rows], truth[rows]), seed=0)
         rows += positions(space, surface.propose(1)).tolist()
     pairs = positions(space, edges(space))
     errors = (surface.predict(cells) - truth)[pairs] @ EFFECT
@@ -112,7 +123,8 @@ def test_replicates_give_the_noise_and_intervals_that_hold():
     assert np.mean(gains) < 0.95
 
 
-def test_more_cells_than_the_shape_is_learnt_from():
+def test_more_cells_than_the_shape_is_learnt_from(monkeypatch):
+    monkeypatch.setattr(fitter, "_MAX_CELLS", 128)
     generator, space = np.random.default_rng(0), make_space(*[2] * 12)
     cells = generator.permutation(grid(space))[:500]
     truth = cells[:, 0] * (1 + cells[:, 1]) + cells[:, 2] / 2

@@ -5,10 +5,12 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from benchproof import Observations, Space
+from benchproof import Observations, Space, UsageError
 from benchproof_fitters._design import Configurations, Values, distinct_rows
+from benchproof_fitters._kriging import MAX_OBSERVATIONS
 from benchproof_surface import representatives
 
+MAX_LEVELS = 400
 _LIKE_THE_REST = 0.25
 
 
@@ -25,6 +27,11 @@ class Cells(NamedTuple):
     def pool(cls, space: Space, seen: Observations) -> Self:
         classes = representatives(space, seen.configurations)
         firsts, cell = distinct_rows(classes)
+        if len(firsts) > MAX_OBSERVATIONS or sum(space.shape) > MAX_LEVELS:
+            raise UsageError(
+                f"The mixture takes at most {MAX_OBSERVATIONS:,} different configurations and "
+                f"{MAX_LEVELS} levels in all, not {len(firsts):,} and {sum(space.shape)}."
+            )
         counts = np.bincount(cell).astype(float)
         # About the first value, so that equal replicates have exactly no scatter.
         offsets = seen.values - seen.values[firsts][cell]

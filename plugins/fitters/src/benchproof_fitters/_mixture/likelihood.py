@@ -1,22 +1,13 @@
 """How well each member explains some cells, with the outcome's level and scale integrated out."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from benchproof_fitters._design import Values
 from benchproof_fitters._mixture.cells import Cells
-from benchproof_fitters._mixture.prior import Gradient, Members, Prior, pair_features
+from benchproof_fitters._mixture.prior import Gradient, Members
 
 _JITTER = 1e-11
 _TINY = 1e-12
-
-
-def components(members: Members, features: Values) -> Values:
-    """Evaluate the kernels on rows of pair features: shape (members, components, pairs)."""
-    count, parts, width = members.coefficients.shape
-    logarithms = members.coefficients.reshape(-1, width) @ features.T
-    return np.exp(logarithms, out=logarithms).reshape(count, parts, -1)
 
 
 class Solution:
@@ -72,15 +63,17 @@ class Solution:
         likelihood: Values = -volume / 2 - np.log(self._stretch) @ self._slopes_counted
         return likelihood
 
-    def gradient(self, of_coefficients: Callable[[Values], Values]) -> Gradient:
-        """Differentiate the log likelihood, given the chain rule from a gram to its kernel."""
-        members, size = self._members, len(self._outcomes)
+    def gram_gradient(self) -> Values:
+        """Differentiate the log likelihood by the flat gram."""
         fit = self.weights / np.sqrt(self.scale)[:, None]
         level = self.towards_level / np.sqrt(self.level_precision)[:, None]
         of_gram = np.stack([fit, level], axis=2) @ np.stack([fit, level], axis=1)
         of_gram -= self.inverse
-        of_gram = of_gram.reshape(-1, size * size) / 2
+        return np.asarray(of_gram.reshape(len(of_gram), -1) / 2)
 
+    def gradient(self, of_gram: Values, of_coefficients: Values) -> Gradient:
+        """Add the rest of the gradient to that of the kernel's coefficients."""
+        members, size = self._members, len(self._outcomes)
         of_diagonal = of_gram[:, :: size + 1]
         of_log_noise = (self._within / self.scale - self._replicates) / 2
         of_share = members.nugget * (of_diagonal @ (1 / self._cells.counts - 1))
@@ -89,44 +82,8 @@ class Solution:
         of_misfit = np.vecdot(self.weights, pull - self._warped) / members.warp
         of_misfit -= np.vecdot(self._scatter, pull) / self.noise
         return Gradient(
-            coefficients=of_coefficients(of_gram),
+            coefficients=of_coefficients,
             nugget=np.vecdot(of_diagonal, self._nugget_kept) + of_log_noise / members.nugget,
             noise_share=of_share + of_log_noise / members.noise_share,
             warp=-of_misfit / self.scale - pull @ self._slopes_counted,
         )
-
-
-class Evidence:
-    """The likelihood of some cells, as a function of the members' standard normal numbers."""
-
-    def __init__(self, prior: Prior, shape: tuple[int, ...], cells: Cells) -> None:
-        self.cells = cells
-        self._prior, self._shape = prior, shape
-        # A gram is symmetric, and its exponentials are most of the cost.
-        size = len(cells.means)
-        rows, columns = np.triu_indices(size)
-        self._features = pair_features(shape, cells.points[rows], cells.points[columns])
-        self._features_of_both_halves = self._features * (2 - (rows == columns))[:, None]
-        self._to_triangle = rows * size + columns
-        self._to_square = np.empty(size * size, dtype=np.intp)
-        self._to_square[self._to_triangle] = np.arange(len(rows))
-        self._to_square[columns * size + rows] = np.arange(len(rows))
-
-    def log_likelihood(self, latent: Values) -> Values:
-        return self._solve(latent)[2].log_likelihood()
-
-    def gradient(self, latent: Values) -> Values:
-        members, parts, solution = self._solve(latent)
-
-        def of_coefficients(of_gram: Values) -> Values:
-            weighted = parts * of_gram.take(self._to_triangle, axis=1)[:, None]
-            flat: Values = weighted.reshape(-1, parts.shape[2]) @ self._features_of_both_halves
-            return flat.reshape(members.coefficients.shape)
-
-        return members.pull_back(solution.gradient(of_coefficients))
-
-    def _solve(self, latent: Values) -> tuple[Members, Values, Solution]:
-        members = Members(self._prior, self._shape, latent)
-        parts = components(members, self._features)
-        gram = parts.sum(axis=1).take(self._to_square, axis=1)
-        return members, parts, Solution(members, self.cells, gram)

@@ -1,6 +1,6 @@
 """The members of the mixture, as a smooth function of standard normal numbers.
 
-A member's kernel is a sum of components. The logarithm of each is linear in `pair_features`:
+A member's kernel is a sum of components. On factors of two levels, coded -1 and +1, each has
 
     log k(x, z) = size - roughness . (x != z) + tilt . (code(x) + code(z))
 
@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchproof_fitters._coding import encode, owners
-from benchproof_fitters._design import Configurations, Values
+from benchproof_fitters._coding import owners
+from benchproof_fitters._design import Values
 
 # The middle and the half-width of the logarithms that the solver's precision allows.
 _ROUGHNESS_RANGE = (-6.0, 11.0)
@@ -64,20 +64,11 @@ def _block_sizes(prior: Prior, shape: tuple[int, ...]) -> list[int]:
     return [count, factors, count * factors, count * len(owners(shape)), count, 1, 1, 1]
 
 
-def pair_features(shape: tuple[int, ...], left: Configurations, right: Configurations) -> Values:
-    """Describe pairs of configurations, whose leading axes broadcast, in a row each."""
-    differ = left != right
-    features = np.ones((*differ.shape[:-1], sum(shape) + 1))
-    features[..., : len(shape)] = differ
-    np.add(encode(shape, left), encode(shape, right), out=features[..., len(shape) : -1])
-    return features.reshape(-1, features.shape[-1])
-
-
 class Members:
     """One member for each row of standard normal numbers.
 
     Attributes:
-        coefficients: of `pair_features`, by member and component.
+        coefficients: by member and component, minus the roughnesses, the tilts, and the size.
         nugget: the variance that no two configurations share.
         noise_share: how much of the nugget is measurement noise, which replicates reveal.
         warp: the process models log(1 + warp * t) / warp, for an outcome t between 0 and 1. That
@@ -92,7 +83,7 @@ class Members:
         by_component, by_factor, by_both, tilts, sizes, nugget, share, warp = blocks
         per_component = (len(latent), prior.components, -1)
 
-        log_roughness, self._roughness_slope = _squash(
+        log_roughness, self._roughness_slope = squash(
             prior.roughness
             + prior.roughness_by_component * by_component[:, :, None]
             + prior.roughness_by_factor * by_factor[:, None]
@@ -112,12 +103,12 @@ class Members:
         size -= np.log(self._activity.mean(axis=2)) + np.log(np.cosh(2 * self._tilts)).sum(axis=2)
         self.coefficients = np.concatenate([-self._roughness, self._tilts, size[..., None]], axis=2)
 
-        log_nugget, self._nugget_slope = _squash(
+        log_nugget, self._nugget_slope = squash(
             prior.nugget + prior.nugget_spread * nugget[:, 0], *_NUGGET_RANGE
         )
         self.nugget = np.exp(log_nugget)
         self.noise_share = 1 / (1 + np.exp(-_NOISE_SHARE_SPREAD * share[:, 0]))
-        log_warp, self._warp_slope = _squash(prior.warp_spread * warp[:, 0], *_WARP_RANGE)
+        log_warp, self._warp_slope = squash(prior.warp_spread * warp[:, 0], *_WARP_RANGE)
         self.warp = np.expm1(np.where(np.abs(log_warp) < 1e-9, 1e-9, log_warp))
 
     def pull_back(self, gradient: Gradient) -> Values:
@@ -146,7 +137,7 @@ class Members:
         return np.concatenate([block.reshape(len(block), -1) for block in blocks], axis=1)
 
 
-def _squash(values: Values, middle: float, half_width: float) -> tuple[Values, Values]:
+def squash(values: Values, middle: float, half_width: float) -> tuple[Values, Values]:
     """Keep values smoothly within a range. Also return the derivative."""
     bent = np.tanh((values - middle) / half_width)
     return middle + half_width * bent, 1 - bent * bent

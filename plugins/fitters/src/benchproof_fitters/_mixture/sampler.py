@@ -4,24 +4,24 @@ At each stage, those that predicted the new cells well are copied in place of th
 take a few Langevin steps. No step is ever rejected: the bias is small beside the prior's own.
 """
 
+import itertools
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from benchproof_fitters._design import Values
 from benchproof_fitters._mixture.cells import Cells
-from benchproof_fitters._mixture.likelihood import Evidence
-from benchproof_fitters._mixture.prior import Prior, latent_size
+from benchproof_fitters._mixture.posterior import Kernel
+from benchproof_fitters._mixture.prior import Prior
 
 _FIRST_STAGE = 3
 _EVERY_CELL_UNTIL = 34
 _ALL_MEMBERS_UNTIL = 14
 _GROWTH = 1.25
-_MAX_CELLS = 256
-_MAX_FEATURE_VALUES = 8 << 20
 _FEWEST_MEMBERS = 7
 _CELLS_IN_ALL_ROUNDS = 200
 _MAX_PULL = 5.0
@@ -51,8 +51,18 @@ class Swarm(NamedTuple):
     log_likelihood: Values
 
 
+class Evidence(Protocol):
+    """The likelihood of some cells, as a function of the members' standard normal numbers."""
+
+    cells: Cells
+
+    def log_likelihood(self, latent: Values) -> Values: ...
+
+    def gradient(self, latent: Values) -> Values: ...
+
+
 @dataclass(frozen=True)
-class Sampler:
+class Sampler(ABC):
     prior: Prior
     shape: tuple[int, ...]
     seed: int
@@ -62,9 +72,19 @@ class Sampler:
         return _ON_A_SMALL_GRID if math.prod(self.shape) <= _SMALL_GRID_CELLS else _ON_A_LARGER_GRID
 
     @property
+    @abstractmethod
     def max_cells(self) -> int:
         """The most that members learn their shapes from. They then predict from all."""
-        return min(_MAX_CELLS, math.isqrt(_MAX_FEATURE_VALUES // (sum(self.shape) + 1)))
+
+    @property
+    @abstractmethod
+    def latent_size(self) -> int: ...
+
+    @abstractmethod
+    def evidence(self, cells: Cells) -> Evidence: ...
+
+    @abstractmethod
+    def kernel(self, latent: Values) -> Kernel: ...
 
     def stages(self) -> Iterator[int]:
         """Yield numbers of cells. They do not depend on the total, so a later fit can go on."""
@@ -75,7 +95,7 @@ class Sampler:
         yield self.max_cells
 
     def start(self) -> Swarm:
-        size = (self.effort.members, latent_size(self.prior, self.shape))
+        size = (self.effort.members, self.latent_size)
         latent = np.random.default_rng([self.seed, 0]).standard_normal(size)
         return Swarm(_FIRST_STAGE - 1, latent, np.zeros(len(latent)))
 
@@ -84,7 +104,7 @@ class Sampler:
         if not _informative(cells):
             return swarm._replace(cells=count)
         generator = np.random.default_rng([self.seed, count])
-        evidence = Evidence(self.prior, self.shape, cells)
+        evidence = self.evidence(cells)
         surprise = evidence.log_likelihood(swarm.latent) - swarm.log_likelihood
         # After many cells at once a single member would take all the weight.
         surprise /= math.sqrt(max(1, count - swarm.cells))
@@ -98,7 +118,7 @@ class Sampler:
         rounds = min(self.effort.rounds, _CELLS_IN_ALL_ROUNDS // len(cells.means))
         if rounds and _informative(cells):
             generator = np.random.default_rng([self.seed, len(cells.means), 1])
-            evidence = Evidence(self.prior, self.shape, cells)
+            evidence = self.evidence(cells)
             for _ in range(rounds):
                 visited.append(self._move(visited[-1], evidence, generator))
         return np.concatenate(visited)
@@ -122,6 +142,31 @@ class Sampler:
                 velocity += size * force / 2
             latent = latent + size * velocity
         return latent
+
+
+class Learner:
+    """Takes members through the stages, skipping those that would repeat the last fit."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Sampler, Cells, Swarm] | None = None
+
+    def to_last_stage(self, sampler: Sampler, cells: Cells) -> Swarm:
+        swarm = self._remembered(sampler, cells) or sampler.start()
+        for stage in itertools.takewhile(len(cells.means).__ge__, sampler.stages()):
+            if stage > swarm.cells:
+                known = cells.take(slice(stage))
+                swarm = sampler.advance(swarm, known)
+                self._last = sampler, known, swarm
+        return swarm
+
+    def _remembered(self, sampler: Sampler, cells: Cells) -> Swarm | None:
+        if self._last is None:
+            return None
+        last_sampler, known, swarm = self._last
+        same = last_sampler == sampler and all(
+            map(np.array_equal, known, cells.take(slice(swarm.cells)))
+        )
+        return swarm if same else None
 
 
 def _informative(cells: Cells) -> bool:
