@@ -139,7 +139,8 @@ def test_a_sign_in_replaces_the_key_and_is_renewed_in_place_and_never_stored(acm
     spec = acme("""
         connect()
         shown = (home / "acme/auth.json").read_text()
-        (home / "acme/auth.json").write_text(json.dumps(dict(token="new" * 12)))
+        (home / "renewed").write_text(json.dumps(dict(token="new" * 12)))
+        (home / "renewed").replace((home / "acme/auth.json").resolve())
         emit(shown=[shown, (home / "acme/auth.json").read_text()])
         emit(said=json.dumps([os.environ.get(it) for it in ("ACME_KEY", "SIGNED_IN")]))
     """)
@@ -147,6 +148,30 @@ def test_a_sign_in_replaces_the_key_and_is_renewed_in_place_and_never_stored(acm
     assert new in Path("auth.json").read_text()
     assert old not in stored_text("run")
     assert new not in stored_text("run")
+
+
+def test_episodes_that_overlap_share_a_renewed_sign_in(acme, quiz):
+    Path("auth.json").write_text('{"token": "old"}')
+    spec = acme("""
+        word, file = connect()("look")["data"], home / "acme/auth.json"
+        emit(said="")
+        if word == "wordq0":
+            file.write_text('{"token": "new"}')
+        while "new" not in file.read_text():
+            time.sleep(0.05)
+        emit(said=word)
+    """)
+    settings = {"options": {"sign_in": "auth.json"}, "limits": bp.Limits(seconds=60)}
+    assert quiz(spec, family={"size": 2}, jobs=2, **settings).report.score.mean == 1
+
+
+@pytest.mark.parametrize("change", ["write_text('{')", "symlink_to(sys.argv[0] + '.json')"])
+def test_only_a_whole_file_of_the_agents_own_replaces_a_sign_in(acme, quiz, change):
+    Path("auth.json").write_text('{"token": "old"}')
+    spec = acme(f"file = home / 'acme/auth.json'; file.unlink(); file.{change}; emit(said='')")
+    Path("acme/agent.py.json").write_text('{"token": "outside"}')
+    quiz(spec, options={"sign_in": "auth.json"})
+    assert Path("auth.json").read_text() == '{"token": "old"}'
 
 
 def test_a_program_is_found_with_its_package_and_its_interpreter(acme, quiz, monkeypatch):

@@ -1,7 +1,7 @@
 """The adapter: a new process and a fresh home for each step."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,9 +19,11 @@ from benchproof import (
     without_secrets,
 )
 from benchproof_command._agent.follower import Follower
+from benchproof_command._agent.home import Home
 from benchproof_command._agent.launcher import Launcher
 from benchproof_command._agent.options import AgentOptions
 from benchproof_command._agent.preset import find_preset
+from benchproof_command._agent.sign_in import SignInCopy
 from benchproof_command._child import running, scratch_folder
 from benchproof_command._handed import Handover, step_server_type
 from benchproof_command._program import PROMPT
@@ -75,15 +77,19 @@ class CodingAgent(Adapter):
         self._launcher.require_key()
         with scratch_folder() as scratch:
             patience = _LONGEST_OUTAGE if self._has_replied else _LONGEST_OUTAGE_AT_THE_START
-            follower = Follower(step, self._preset, self._launcher.home(scratch), patience)
+            home, sign_in = Home(scratch), None
+            if self.options.sign_in and self._preset.sign_in:
+                sign_in = SignInCopy(self.options.sign_in, home, self._preset.sign_in.file)
+            follower = Follower(step, self._preset, sign_in, patience)
             try:
-                return await self._play(step, scratch, follower)
+                async with sign_in.lent() if sign_in else nullcontext():
+                    return await self._play(step, scratch, follower)
             except InfrastructureError as error:
                 if not follower.facts.replied:
                     self._stop_if_hopeless(error)
                 raise
             finally:
-                follower.bill()
+                follower.bill(home)
                 if follower.facts.replied:
                     self._has_replied, self._steps_without_a_reply = True, 0
 

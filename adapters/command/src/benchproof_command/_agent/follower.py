@@ -12,14 +12,18 @@ from benchproof_command._agent.facts import Facts, parse_event
 from benchproof_command._agent.home import Home
 from benchproof_command._agent.patience import Patience
 from benchproof_command._agent.preset import Fault, Preset
+from benchproof_command._agent.sign_in import SignInCopy
 from benchproof_command._child import MAX_MEBIBYTES, Child
 from benchproof_command._transcript import Transcript
 
 
 class Follower:
-    def __init__(self, step: Step, preset: Preset, home: Home, longest_outage: float) -> None:
+    def __init__(
+        self, step: Step, preset: Preset, sign_in: SignInCopy | None, longest_outage: float
+    ) -> None:
         self.facts = Facts(preset.events)
-        self._step, self._preset, self._home = step, preset, home
+        self._step, self._preset = step, preset
+        self._without_sign_in = sign_in.hide if sign_in else bytes
         self._patience = Patience(step, longest_outage)
         self._transcript = Transcript(step)
 
@@ -28,7 +32,7 @@ class Follower:
         child.on_stderr = self._take_stderr
         async with self._patience.watching():
             while line := await self._next_line(child):
-                self._take(self._home.without_sign_in(line))
+                self._take(self._without_sign_in(line))
         if self._step.delivered:
             return self.facts.answer.strip() or None
         if self.facts.error:
@@ -39,8 +43,9 @@ class Follower:
             raise InfrastructureError("no_reply", f"{message} See its transcript.")
         return self.facts.answer.strip() or None
 
-    def bill(self) -> None:
-        for event in filter(None, map(parse_event, self._home.event_lines())):
+    def bill(self, home: Home) -> None:
+        pattern = self._preset.event_files
+        for event in filter(None, map(parse_event, home.lines_in(pattern) if pattern else ())):
             self.facts.add(event)
         if usage := self.facts.usage:
             self._step.spend(usage)
@@ -68,7 +73,7 @@ class Follower:
             self._patience.retrying(retry)
 
     def _take_stderr(self, line: bytes) -> None:
-        text = self._home.without_sign_in(line).decode(errors="replace")
+        text = self._without_sign_in(line).decode(errors="replace")
         if retry := self.facts.add({"stderr": text}).retry:
             self._patience.retrying(retry)
 

@@ -1,69 +1,59 @@
 """The fresh home that an agent gets for each step."""
 
 import json
-import re
+import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
 
-from benchproof_command._agent.preset import PLACEHOLDER, Preset
+from benchproof_command._agent.preset import filled
 
-_TOKEN = re.compile(rb'"([\w./+=-]{32,})"')
 _MAX_READ_BYTES = 16 << 20
 
 
-def filled(text: str, values: Mapping[str, str]) -> str | None:
-    """Fill in the placeholders, or return None if one of them has no value."""
-    try:
-        return PLACEHOLDER.sub(lambda match: values[match[0]], text)
-    except KeyError:
-        return None
-
-
 class Home:
-    def __init__(self, path: Path, preset: Preset, sign_in: Path | None) -> None:
-        self.path = path
-        self._preset = preset
-        self._sign_in = sign_in
-        self._tokens: set[bytes] = set()
-        self._learn_tokens()
+    """We are outside the sandbox, so we follow no link that the agent may have left here."""
 
-    def furnish(self, values: Mapping[str, str]) -> None:
-        self.path.mkdir()
+    def __init__(self, scratch: Path) -> None:
+        self.path = scratch / "home"
+        self._scratch = scratch
+
+    def furnish(self, files: Mapping[str, str], values: Mapping[str, str]) -> None:
+        self.path.mkdir(exist_ok=True)
         # As the inside of a string in double quotes, which JSON, TOML and YAML all read alike.
         quoted = {name: json.dumps(it, ensure_ascii=False)[1:-1] for name, it in values.items()}
-        for name, text in self._preset.files.items():
+        for name, text in files.items():
             lines = (filled(line, quoted) for line in text.splitlines(keepends=True))
-            self._place(name).write_text("".join(filter(None, lines)), "utf-8")
-        if self._sign_in and self._preset.sign_in:
-            # Not a copy: a token that is renewed may void the one in the user's file.
-            self._place(self._preset.sign_in.file).symlink_to(self._sign_in)
+            self.write(name, "".join(filter(None, lines)).encode())
 
-    def without_sign_in(self, line: bytes) -> bytes:
-        """Hide the sign-in's tokens, old and renewed. The core knows only those in variables."""
-        self._learn_tokens()
-        for token in self._tokens:
-            line = line.replace(token, b"[sign-in]")
-        return line
+    def write(self, name: str, content: bytes) -> None:
+        with self._opened(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as descriptor:
+            os.write(descriptor, content)
 
-    def event_lines(self) -> Iterator[bytes]:
-        pattern = self._preset.event_files
-        for path in sorted(self.path.glob(pattern)) if pattern else ():
-            # The agent could have left a pipe there, or a link to what it may not read.
-            if path.is_file() and path.resolve().is_relative_to(self.path.resolve()):
-                with suppress(OSError):
-                    yield from _beginning_of(path).splitlines()
+    def read(self, name: str) -> bytes:
+        """Give the beginning of a file, or nothing if there is none."""
+        with suppress(OSError), self._opened(name, os.O_RDONLY) as descriptor:
+            return os.read(descriptor, min(os.fstat(descriptor).st_size, _MAX_READ_BYTES))
+        return b""
 
-    def _learn_tokens(self) -> None:
-        if self._sign_in:
-            with suppress(OSError):
-                self._tokens.update(_TOKEN.findall(_beginning_of(self._sign_in)))
+    def lines_in(self, pattern: str) -> Iterator[bytes]:
+        for path in sorted(self.path.glob(pattern)):
+            yield from self.read(str(path.relative_to(self.path))).splitlines()
 
-    def _place(self, name: str) -> Path:
-        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        return self.path / name
-
-
-def _beginning_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(_MAX_READ_BYTES)
+    @contextmanager
+    def _opened(self, name: str, flags: int) -> Iterator[int]:
+        *folders, file = PurePosixPath(self.path.name, name).parts
+        opened = [os.open(self._scratch, os.O_DIRECTORY)]
+        try:
+            for folder in folders:
+                if flags & os.O_CREAT:
+                    with suppress(FileExistsError):
+                        os.mkdir(folder, dir_fd=opened[-1])
+                opened.append(os.open(folder, os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=opened[-1]))
+            # Without waiting, in case it is a pipe.
+            flags |= os.O_NOFOLLOW | os.O_NONBLOCK
+            opened.append(os.open(file, flags, 0o600, dir_fd=opened[-1]))
+            yield opened[-1]
+        finally:
+            for descriptor in opened:
+                os.close(descriptor)

@@ -13,10 +13,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchproof import Step, UsageError, without_secrets
-from benchproof_command._agent.home import Home, filled
+from benchproof_command._agent.home import Home
 from benchproof_command._agent.installation import find_installation
 from benchproof_command._agent.options import AgentOptions
-from benchproof_command._agent.preset import MODEL, Preset
+from benchproof_command._agent.preset import MODEL, Preset, filled
 from benchproof_command._child import scratch_folder
 from benchproof_command._confinement import Confinement, passed_variables
 from benchproof_command._options import CommandOptions
@@ -72,9 +72,6 @@ class Launcher:
                 f"Set {' or '.join(preset.keys)}{subscription or ''}."
             )
 
-    def home(self, scratch: Path) -> Home:
-        return Home(scratch / "home", self._preset, self._options.sign_in)
-
     def start(
         self, scratch: Path, values: Mapping[str, str], step: Step
     ) -> AbstractAsyncContextManager[Process]:
@@ -118,15 +115,14 @@ class Launcher:
         self, argv: Sequence[str], scratch: Path, values: Mapping[str, str], step: Step | None
     ) -> AbstractAsyncContextManager[Process]:
         values = {**self._values, **values}
-        home, work, temporary = self.home(scratch), scratch / "work", scratch / "tmp"
-        home.furnish(values)
+        home, work, temporary = Home(scratch), scratch / "work", scratch / "tmp"
+        home.furnish(self._preset.files, values)
         work.mkdir()
         temporary.mkdir()
         sandbox = None
         if self.confinement:
             sandbox = self.confinement.sandbox(scratch, step)
-            writable = [*sandbox.writable, *filter(None, [self._options.sign_in])]
-            sandbox = replace(sandbox, writable=writable, network=step is not None, nests=True)
+            sandbox = replace(sandbox, network=step is not None, nests=True)
         places = {"HOME": str(home.path), "TMPDIR": str(temporary), "PATH": self._search_path()}
         return spawn(
             argv,

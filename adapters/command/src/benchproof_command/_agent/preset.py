@@ -1,6 +1,7 @@
 """A preset: how to start a coding agent, and how to read the events that it prints."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self, TypeAlias
 
@@ -11,7 +12,7 @@ from benchproof_command._agent.expressions import checked
 from benchproof_command._program import MCP_CONFIG, MCP_URL, PROMPT
 
 MODEL = "{model}"
-PLACEHOLDER = re.compile(r"\{\w+\}")
+_PLACEHOLDER = re.compile(r"\{\w+\}")
 CLAUDE_CODE, CODEX, GEMINI = (
     Path(__file__).with_name("presets") / f"{name}.toml"
     for name in ("claude-code", "codex", "gemini")
@@ -99,8 +100,16 @@ class Preset(Record):
         return self
 
 
+def filled(text: str, values: Mapping[str, str]) -> str | None:
+    """Fill in the placeholders, or return None if one of them has no value."""
+    try:
+        return _PLACEHOLDER.sub(lambda match: values[match[0]], text)
+    except KeyError:
+        return None
+
+
 def _placeholders_in(*texts: str) -> set[str]:
-    return {found for text in texts for found in PLACEHOLDER.findall(text)}
+    return {found for text in texts for found in _PLACEHOLDER.findall(text)}
 
 
 def find_preset(name: str, registry: Registry) -> tuple[Path, Preset]:
