@@ -182,3 +182,8 @@ def test_a_server_that_cannot_display_thinking_is_not_asked_to(play, server):
         error(400, "thinking.display: Extra inputs are not permitted"), DELIVER, thinking="adaptive"
     )
     assert server.requests[1].body["thinking"] == {"type": "adaptive"}
+
+
+def test_a_reply_that_reaches_our_max_tokens_is_believed_without_a_count(play, server):
+    assert play(Say("Well", stop="max_tokens", tokens=None)).failure.kind == "output_limit"
+    assert len(server.requests) == 1

@@ -99,6 +99,10 @@ def test_a_price_that_varies_by_the_hour_is_taken_at_its_highest():
     assert listed("deepseek-chat", "https://api.deepseek.com").output == max(hourly) > min(hourly)
 
 
+def test_another_provider_that_answers_to_a_claude_name_is_not_priced_as_anthropic():
+    assert listed(CLAUDE, "https://api.deepseek.com/anthropic") is None
+
+
 def test_the_file_can_give_tiers(prices):
     prices.write_text(
         "m = { input = 1, output = 0, tiers = [{ above = 9, input = 2, output = 0 }] }"

@@ -48,12 +48,15 @@ def test_keep_alives_alone_end_at_the_timeout(play):
     assert (episode.score, faults_of(episode)) == (1, ["timeout"])
 
 
-def test_a_stream_that_goes_silent_is_sent_again_and_both_are_counted(play, server, patience, api):
+def test_a_stream_that_goes_silent_is_sent_again_and_both_are_counted(
+    play, server, patience, api, caplog
+):
     patience(1)
     episode = play(Cut(WORDY, "stall"), DELIVER)
     assert (episode.score, faults_of(episode), len(server.requests)) == (1, ["timeout"], 2)
     # Only Anthropic reports usage before the end.
     assert episode.usage.input_tokens == (200 if api == "messages" else 100)
+    assert ("no usage for 1 of the requests" in caplog.text) == (api != "messages")
 
 
 def test_a_silent_request_may_still_answer(run, server, patience):

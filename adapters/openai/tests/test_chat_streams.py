@@ -157,3 +157,9 @@ def test_a_reasoning_model_that_takes_no_tools_here_points_to_the_other_api(play
     with pytest.raises(bp.UsageError, match="-o api=responses"):
         play(DELIVER, model="gpt-6-sol")
     assert len(server.take_refusals()) == 1
+
+
+def test_what_a_server_has_once_taken_is_not_blamed_for_a_later_400(run, server):
+    server.plays(DELIVER, error(400, "The byte stream is invalid."), DELIVER)
+    assert run(repeats=3).report.statuses["infrastructure_error"] == 1
+    assert [request.streams for request in server.requests] == [True] * 3

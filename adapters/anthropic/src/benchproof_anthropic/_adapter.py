@@ -31,6 +31,9 @@ class AnthropicAdapter(ChatAdapter):
         self.default_url = self._platform.default_url
         super().__init__(argument, options, registry)
         budget, most = options.thinking, options.max_tokens or most_output(argument)
+        self._as_given = options
+        # The loop believes a reply that ends at `max_tokens` only if it knows that one was sent.
+        self.options = options.model_copy(update={"max_tokens": most})
         if isinstance(budget, int) and not _LEAST_THINKING_BUDGET <= budget < most:
             raise UsageError(
                 f"A thinking budget must be at least {_LEAST_THINKING_BUDGET}, "
@@ -39,16 +42,17 @@ class AnthropicAdapter(ChatAdapter):
 
     def provenance(self) -> Provenance:
         pinned = super().provenance()
-        if self.options.max_tokens is not None:
+        if self._as_given.max_tokens is not None:
             return pinned
-        pins = {**pinned.pins, "max_tokens": most_output(self.argument)}
+        pins = {**pinned.pins, "max_tokens": self.options.max_tokens}
         return pinned.model_copy(update={"pins": pins})
 
     def conversation(self, step: Step) -> Conversation:
         self._platform.connect(self.endpoint)
-        return Messages(self._platform, self.argument, self.options, step)
+        return Messages(self._platform, self.argument, self._as_given, step)
 
     async def close(self) -> None:
+        await super().close()
         await self._platform.close()
 
     def _may_be_an_alias(self) -> bool:

@@ -79,7 +79,8 @@ class Messages(Conversation):
         if is_ours and _ABOUT_MAX_TOKENS.search(error.message):
             allowed = _MOST_ALLOWED.search(error.message)
             lower = int(allowed[1]) if allowed else _MODEST_MAX_TOKENS
-            return {"max_tokens": lower} if 0 < lower < sent["max_tokens"] else {}
+            budget = sent.get("thinking", {}).get("budget_tokens", 0)
+            return {"max_tokens": lower} if budget < lower < sent["max_tokens"] else {}
         is_ours = "thinking" not in chosen and "display" in sent.get("thinking", ())
         return {"thinking": {"type": "adaptive"}} if is_ours and "display" in error.message else {}
 

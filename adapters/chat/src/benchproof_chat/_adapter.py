@@ -78,3 +78,6 @@ class ChatAdapter(Adapter):
         conversation = self.conversation(step)
         loop = Loop(step, conversation, self._health, self.options, self._price, self.saves_turns)
         return await loop.play()
+
+    async def close(self) -> None:
+        self._health.warn_of_unmetered()

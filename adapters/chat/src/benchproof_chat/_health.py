@@ -28,6 +28,8 @@ class Health:
     def __init__(self, endpoint: Endpoint, retries: int) -> None:
         self.endpoint = endpoint
         self.replies = 0
+        self.unmetered = 0
+        """Failed requests on which the model may have worked, but whose usage never came."""
         self._retries = retries
         self._latencies: deque[float] = deque(maxlen=100)
         self._blind_resends = 0
@@ -88,6 +90,16 @@ class Health:
         if time.monotonic() - self._last_warning >= _SECONDS_BETWEEN_WARNINGS:
             self._last_warning = time.monotonic()
             _logger.warning("%s: %s (trying again in %.0f s)", self.endpoint, fault, wait)
+
+    def warn_of_unmetered(self) -> None:
+        if self.unmetered:
+            _logger.warning(
+                "%s reported no usage for %d of the requests that failed. It may bill them, "
+                "and the cost here leaves them out.",
+                self.endpoint,
+                self.unmetered,
+            )
+        self.unmetered = 0
 
     def give_up(self, fault: ProviderError, attempts: int) -> Exception:
         """Return the error that ends the episode, or the run if the provider is down for good."""

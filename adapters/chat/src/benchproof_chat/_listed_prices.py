@@ -1,5 +1,6 @@
 """The list prices in the data that `genai-prices` ships. Nothing is fetched."""
 
+import contextlib
 import re
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -8,7 +9,8 @@ from benchproof_chat._endpoint import Endpoint
 from benchproof_chat._prices import Price, Tier
 
 if TYPE_CHECKING:
-    from genai_prices.types import ModelPrice
+    from genai_prices.data_snapshot import DataSnapshot
+    from genai_prices.types import ModelPrice, Provider
 
 # Nobody else can host these, so an unknown server that offers one is a gateway to its maker.
 _CLOSED_MODEL = re.compile(r"gpt-\d|chatgpt-|o\d(-|$)|gemini-|(\w+\.){0,2}claude-", re.IGNORECASE)
@@ -18,31 +20,34 @@ _CHARGES_THAT_WE_CANNOT_COUNT = {"requests_kcount", "output_reasoning_mtok", "ou
 
 def listed_price(model: str, endpoint: Endpoint, default_url: str) -> Price | None:
     """Find today's price at this server, or at the maker of a model that only it can serve."""
-    urls: list[str | None] = [endpoint.url] if endpoint.url.startswith("https:") else []
-    if _CLOSED_MODEL.match(model):
-        urls += [default_url, None]
-    for url in urls:
-        # Some providers are cheaper at night. The dearest hour holds whenever the run goes on.
-        hours = [datetime.now(UTC).replace(hour=hour) for hour in range(24)]
-        try:
-            prices = [_convert(_look_up(model, url, hour)) for hour in hours]
-        except LookupError:
-            continue
-        return max(prices, key=lambda price: price.output if price else 0)
+    is_closed = bool(_CLOSED_MODEL.match(model))
+    if not is_closed and not endpoint.url.startswith("https:"):
+        # The list takes a while to load, and a local model needs none of it.
+        return None
+    from genai_prices.data_snapshot import get_snapshot
+
+    listed = get_snapshot()
+    if provider := _provider_at(listed, str(endpoint)):
+        candidates: list[Provider | None] = [provider]
+    else:
+        candidates = [_provider_at(listed, default_url), None] if is_closed else []
+    for candidate in candidates:
+        with contextlib.suppress(LookupError):
+            _, found = listed.find_provider_model(model, candidate, None, None)
+            # Some providers are cheaper at night. The dearest hour holds whenever the run goes on.
+            hours = [datetime.now(UTC).replace(hour=hour) for hour in range(24)]
+            prices = [_convert(found.get_prices(hour)) for hour in hours]
+            return max(prices, key=lambda price: price.output if price else 0)
     return None
 
 
-def _look_up(model: str, url: str | None, moment: datetime) -> "ModelPrice":
-    # Its data takes a while to load, and a local model needs none.
-    import genai_prices
-
+def _provider_at(listed: "DataSnapshot", url: str) -> "Provider | None":
     # The list knows Bedrock by only one of its two addresses.
-    url = url and re.sub(
-        r"bedrock-mantle\.(.+)\.api\.aws", r"bedrock-runtime.\1.amazonaws.com", url
-    )
-    return genai_prices.calc_price(
-        genai_prices.Usage(), model, provider_api_url=url, genai_request_timestamp=moment
-    ).model_price
+    url = re.sub(r"bedrock-mantle\.(.+)\.api\.aws", r"bedrock-runtime.\1.amazonaws.com", url)
+    try:
+        return listed.find_provider(None, None, url)
+    except LookupError:
+        return None
 
 
 def _convert(listed: "ModelPrice") -> Price | None:

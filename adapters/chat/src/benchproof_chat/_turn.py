@@ -22,6 +22,7 @@ _FIRST_WAIT = 0.1
 _LONGEST_BACK_OFF = 20.0
 _WAIT_WORTH_A_WARNING = 5.0
 _MESSAGE_CHARACTERS = 600
+_MAY_BE_BILLED = ("dropped", "timeout", "bad_reply")
 
 
 class _Attempt(NamedTuple):
@@ -131,17 +132,17 @@ class Turn:
         if not self._under_way:
             return
         for request, pulse in self._under_way.items():
-            request.cancel()
+            has_ended = not request.cancel() and not request.cancelled() and not request.exception()
             if pulse.sent_at is not None:
-                self._record(
-                    "timeout", "The request was abandoned.", pulse.seconds, _fragment(pulse)
-                )
+                discarded = request.result().completion if has_ended else _fragment(pulse)
+                self._record("timeout", "The request was abandoned.", pulse.seconds, discarded)
         await asyncio.gather(*self._under_way, return_exceptions=True)
 
     def _standing(self, attempt: _Attempt) -> Completion | None:
         """Return the model's turn and bill it, unless the attempt was the provider's failure."""
         completion, fault, _ = attempt
         if fault and fault.kind == "malformed_call":
+            self._health.unmetered += 1
             # The server keeps the reply to itself, and its usage too.
             return Completion(stop="malformed_call", native=self._shortened(fault))
         if completion is None:
@@ -180,6 +181,8 @@ class Turn:
         # A broken reply without a count must not make the whole run's cost unknown.
         if discarded and discarded.tokens:
             self._transcript.bill(discarded)
+        elif discarded or kind in _MAY_BE_BILLED:
+            self._health.unmetered += 1
         self._transcript.fault(kind, text, seconds, discarded)
 
     def _shortened(self, fault: ProviderError) -> str:

@@ -70,8 +70,9 @@ IN_THE_HISTORY = _any_of(
 )
 IN_THE_SETTINGS = _any_of(
     r'"param": ?"\w',
-    r"\b(temperature|top_[pk]|seed|tool_choice|effort|thinking|cache_control|stream)\b",
+    r"\b(temperature|top_[pk]|seed|tool_choice|effort|thinking|cache_control)\b",
     r"\b(max_(completion_|output_)?tokens|reasoning_effort|stream_options)\b",
+    r"\bstream['\":]",
     r"\btools(\[\d|\.\d)",
     "unsupported.(parameter|value)",
     "(unknown|unrecognized) (parameter|name|field|request argument)",

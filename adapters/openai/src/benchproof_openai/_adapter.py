@@ -49,6 +49,7 @@ class OpenAIAdapter(ChatAdapter):
         return Chat(self._server, self.argument, self.options, step, limit_name)
 
     async def close(self) -> None:
+        await super().close()
         await self._server.close()
 
     def _default_api(self) -> str:

@@ -57,7 +57,7 @@ class ChatStream(Stream):
 
     def add_event(self, event: Json) -> None:
         self.chunks += 1
-        self.is_from_ollama = event.get("system_fingerprint") == "fp_ollama"
+        self.is_from_ollama |= event.get("system_fingerprint") == "fp_ollama"
         self._reply |= {name: event[name] for name in ("model", "usage") if event.get(name)}
         self._has_final_usage = (
             self.chunks > 1 and bool(event.get("usage")) and not event.get("choices")

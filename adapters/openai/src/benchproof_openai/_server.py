@@ -12,16 +12,17 @@ import openai
 from benchproof import Json
 from benchproof_chat import Completion, Endpoint, ProviderError, Stream
 
-# None of these changes what a model does. Each has the words by which a server refuses it.
+# What we ask for unbidden, with the words by which a server refuses each.
 _ADDITIONS = {
     "stream_options": re.compile("stream_options|include_usage"),
     "stream": re.compile(r"\bstream(ing)?\b", re.IGNORECASE),
-    "include": re.compile(r"\binclude\b|encrypted.content", re.IGNORECASE),
+    "include": re.compile(r"\binclude\b|encrypted content is not supported", re.IGNORECASE),
     "summary": re.compile(r"\breasoning\b(?!.effort)|\bsummar(y|ies)\b", re.IGNORECASE),
 }
 _LOST_WITHOUT = {
     "stream_options": "It may not report usage.",
     "stream": "A slow reply can no longer be told from a silent one.",
+    "include": "The model may not get its reasoning back.",
     "summary": "Transcripts will lack the model's reasoning, if it has any.",
 }
 _logger = logging.getLogger("benchproof")
@@ -33,6 +34,7 @@ class Server:
         self._endpoint = endpoint
         self._client: openai.AsyncOpenAI | None = None
         self._dropped = set() if stream else {"stream"}
+        self._accepted: set[str] = set()
 
     def takes(self, addition: str) -> bool:
         return addition not in self._dropped
@@ -51,14 +53,16 @@ class Server:
     ) -> Completion:
         """Send a request. `additions` names what it holds that the user did not ask for."""
         try:
-            return await stream.read(await self._post(path, body))
+            completion = await stream.read(await self._post(path, body))
         except ProviderError as error:
             if error.kind in ("rejected", "bad_request"):
                 for addition, refusal in _ADDITIONS.items():
-                    if addition in additions and refusal.search(error.message):
+                    if addition in {*additions} - self._accepted and refusal.search(error.message):
                         self.drop(addition)
                         raise ProviderError("unsupported", error.message) from None
             raise
+        self._accepted.update(additions)
+        return completion
 
     async def close(self) -> None:
         client, self._client = self._client, None
