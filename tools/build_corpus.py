@@ -1,4 +1,7 @@
-"""Rebuild the tables that benchproof-whatworked ships: `make corpus [DATA=DIR]`."""
+"""Rebuild the tables that benchproof-whatworked ships: `make corpus [DATA=DIR]`.
+
+`python tools/build_corpus.py large [FLAG]...` rebuilds those of the suite `large`.
+"""
 
 import os
 import shutil
@@ -36,7 +39,7 @@ ARGUANA_CREDIT = "Values: Ning, Li, Kong and Li 2026, WhatWorkedBench. Data: {}"
 
 
 def workflows(*arguments: object, compares: bool = False) -> None:
-    command = [sys.executable, "-m", "benchproof", "workflows", *map(str, arguments), *sys.argv[1:]]
+    command = [sys.executable, "-m", "benchproof", "workflows", *map(str, arguments)]
     code = subprocess.run(command, env=os.environ | {"BENCHPROOF_UNLOCK_TEST": "1"}).returncode
     # After a workflow has changed, its tables are expected to differ from the shipped ones.
     if code > compares:
@@ -71,22 +74,37 @@ def carry_arguana(folder: Path) -> None:
     (folder / "arguana.json").write_bytes(text.encode() + b"\n")
 
 
-def install(folder: Path) -> None:
-    shutil.rmtree(CORPUS)
-    shutil.copytree(folder, CORPUS)
-    lines = [f"{digest(file.read_bytes())}  {file.name}\n" for file in sorted(CORPUS.iterdir())]
-    (CORPUS / "SHA256SUMS").write_bytes("".join(lines).encode())
+def install(folder: Path, home: Path) -> None:
+    for file in home.glob("*.json"):
+        file.unlink()
+    shutil.copytree(folder, home, dirs_exist_ok=True)
+    lines = [f"{digest(file.read_bytes())}  {file.name}\n" for file in sorted(home.glob("*.json"))]
+    (home / "SHA256SUMS").write_bytes("".join(lines).encode())
+
+
+def build_papers(folder: Path, flags: list[str]) -> None:
+    workflows("replay", "--out", folder, *flags, compares=True)
+    carry_arguana(folder)
+    # The test split is drawn to be unlike the shipped dev tables, so those go first.
+    install(folder, CORPUS)
+    workflows("vary", "--seed", TEST_SEED, "--split", "test", "--out", folder, *flags)
+    install(folder, CORPUS)
+
+
+def build_large(folder: Path, flags: list[str]) -> None:
+    flags = ["--suite", "large", "--out", str(folder), *flags]
+    workflows("replay", *flags, compares=True)
+    install(folder, CORPUS / "large")
+    workflows("vary", "--seed", TEST_SEED, "--split", "test", "--tries", 1, *flags)
+    install(folder, CORPUS / "large")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "tables")
-        workflows("replay", "--out", folder, compares=True)
-        carry_arguana(folder)
-        # The test split is drawn to be unlike the shipped dev tables, so those go first.
-        install(folder)
-        workflows("vary", "--seed", TEST_SEED, "--split", "test", "--out", folder)
-        install(folder)
+        if sys.argv[1:2] == ["large"]:
+            build_large(Path(scratch, "tables"), sys.argv[2:])
+        else:
+            build_papers(Path(scratch, "tables"), sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import os
 import statistics
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -31,6 +31,11 @@ _SPLIT = click.Choice(["dev", "test"], case_sensitive=False)
 _ids = click.argument("ids", metavar="[ID]...", nargs=-1)
 _corpus = click.option(
     "--corpus", type=_PATH, metavar="DIR", help="A folder of tables, instead of the shipped one."
+)
+_suite = click.option(
+    "--suite",
+    type=click.Choice(["large"], case_sensitive=False),
+    help="The large conditions, which are otherwise left out unless they are named.",
 )
 _data = click.option(
     "--data", type=_PATH, metavar="DIR", help="Take raw data from here, and download nothing."
@@ -60,15 +65,21 @@ def workflows() -> None:
 
 @workflows.command("list")
 @_corpus
+@_suite
 @click.option("--split", type=_SPLIT, default="dev", show_default=True)
 @click.pass_obj
-def list_conditions(registry: Registry, corpus: Path | None, split: Split) -> None:
+def list_conditions(
+    registry: Registry, corpus: Path | None, suite: str | None, split: Split
+) -> None:
     """Sum up the catalogue of conditions."""
-    tables = _tables(corpus)
+    tables = _tables(corpus, suite)
     _show(_describe.summarise([tables[name] for name in _of_split(tables, split)]))
-    uncomputed = [] if corpus else sorted(installed_conditions(registry).keys() - tables.keys())
-    if uncomputed:
+    if corpus:
+        return
+    if uncomputed := sorted(_of_suite(installed_conditions(registry), suite) - tables.keys()):
         _show([f"Installed, for 'workflows replay' to compute: {', '.join(uncomputed)}."])
+    if not suite:
+        _show(["'--suite large' lists the conditions with ten options or more."])
 
 
 @workflows.command()
@@ -77,7 +88,7 @@ def list_conditions(registry: Registry, corpus: Path | None, split: Split) -> No
 @click.pass_obj
 def describe(registry: Registry, name: str, corpus: Path | None) -> None:
     """Show a condition's options, effects and credit."""
-    tables = _tables(corpus)
+    tables = _tables(corpus, None, [name])
     if name not in tables:
         if name not in installed_conditions(registry):
             raise unknown(name, tables)
@@ -94,6 +105,7 @@ def describe(registry: Registry, name: str, corpus: Path | None) -> None:
 @_data
 @click.option("--out", type=_PATH, metavar="DIR", help="Write each table here, as ID.json.")
 @_corpus
+@_suite
 @click.option("--split", type=_SPLIT, help="Every replayable table of this split.")
 @click.option(
     "--tolerance",
@@ -113,6 +125,7 @@ def replay(
     data: Path | None,
     out: Path | None,
     corpus: Path | None,
+    suite: str | None,
     split: Split | None,
     tolerance: float,
     no_sharing: bool,
@@ -122,17 +135,16 @@ def replay(
 ) -> None:
     """Compute tables from raw data, and compare them with the stored ones.
 
-    Without ID, --split or --corpus, every installed condition. Exits 1 if a table differs,
-    and 2 if some raw data could not be had.
+    Without ID, --split or --corpus, every installed condition but the large ones. Exits 1 if a
+    table differs, and 2 if some raw data could not be had.
     """
-    stored, installed = _tables(corpus), installed_conditions(registry)
+    stored, installed = _tables(corpus, suite, ids), installed_conditions(registry)
     if not ids and (corpus or split):
         unreplayable = {each.stands_in_for for each in installed.values()}
         ids = [name for name in _of_split(stored, split or "dev") if name not in unreplayable]
     _guard(stored, ids)
-    conditions = [
-        find_condition(name, installed, stored) for name in dict.fromkeys(ids or installed)
-    ]
+    names = dict.fromkeys(ids or sorted(_of_suite(installed, suite)))
+    conditions = [find_condition(name, installed, stored) for name in names]
     groups, gathered = _by_source(conditions, data, mirror)
     if out:
         prepare_folder(out, [condition.id for condition in conditions])
@@ -165,12 +177,15 @@ def _compare(new: TruthTable, old: TruthTable | None, tolerance: float) -> tuple
         return "not stored", "-"
     if old.options != new.options:
         return "differs", f"it has {old.options} options"
+    if old.shape != new.shape:
+        return "differs", "its options have other levels"
     difference = float(np.abs(new.values - old.values).max())
     return "agrees" if difference <= tolerance else "differs", f"{difference:.2g}"
 
 
 @workflows.command()
 @_ids
+@_suite
 @click.option(
     "--seed",
     type=click.IntRange(0),
@@ -196,6 +211,7 @@ def _compare(new: TruthTable, old: TruthTable | None, tolerance: float) -> tuple
 def vary(
     registry: Registry,
     ids: Sequence[str],
+    suite: str | None,
     seed: int,
     data: Path | None,
     out: Path,
@@ -208,13 +224,14 @@ def vary(
     """Make fresh conditions, which nobody has memorised.
 
     Each has other data, other strengths and other letters than its parent. Without ID, it varies
-    every installed condition.
+    every installed condition but the large ones.
     """
-    shipped, installed = shipped_tables(), installed_conditions(registry)
+    shipped, installed = _tables(None, suite, ids), installed_conditions(registry)
     by_parent = {each.stands_in_for or name: each for name, each in installed.items()}
     if strangers := set(ids) - by_parent.keys() - installed.keys():
         raise unknown(min(strangers), by_parent)
-    chosen = {name: each for name, each in by_parent.items() if not ids or {name, each.id} & {*ids}}
+    wanted = set(ids) or _of_suite(installed, suite)
+    chosen = {name: each for name, each in by_parent.items() if {name, each.id} & wanted}
     fresh_ids = [_vary.varied_id(name, seed) for name in chosen]
     _guard(shipped, fresh_ids)
     groups, gathered = _by_source(chosen.values(), data, mirror)
@@ -253,8 +270,22 @@ def _family_mean(values: Iterable[tuple[str, float]]) -> float:
     return statistics.fmean(map(statistics.fmean, by_family.values()))
 
 
-def _tables(corpus: Path | None) -> dict[str, TruthTable]:
-    return read_tables(corpus) if corpus else shipped_tables()
+def _tables(
+    corpus: Path | None, suite: str | None, ids: Sequence[str] = ()
+) -> dict[str, TruthTable]:
+    """Read a folder, or else the shipped tables of the suite and of any conditions named."""
+    if corpus and suite:
+        raise UsageError("--suite chooses among the shipped tables. Leave it out with --corpus.")
+    if corpus:
+        return read_tables(corpus)
+    tables = shipped_tables(large=bool(suite))
+    if not tables.keys() >= set(ids):
+        tables |= shipped_tables(large=not suite)
+    return tables
+
+
+def _of_suite(conditions: Mapping[str, Condition], suite: str | None) -> set[str]:
+    return {name for name, each in conditions.items() if each.large == bool(suite)}
 
 
 def _of_split(tables: dict[str, TruthTable], split: Split) -> list[str]:

@@ -12,7 +12,15 @@ from threadpoolctl import threadpool_limits
 
 from benchproof import BenchproofError, UsageError, digest
 from benchproof_whatworked import Origin, TruthTable
-from benchproof_workflows._condition import Condition, build, card_of, rules_of, run_every_mask
+from benchproof_workflows._condition import (
+    Condition,
+    build,
+    card_of,
+    costs_of,
+    rules_of,
+    run_every_mask,
+    shape_of,
+)
 from benchproof_workflows._data import LocalData
 from benchproof_workflows._workflow import Workflow
 
@@ -48,10 +56,13 @@ def compute(
 ) -> TruthTable:
     truth = run_every_mask(condition, workflow, share=share)
     card = card_of(condition, workflow.summary())
+    shape = shape_of(condition)
     return TruthTable(
         instance=condition.id,
         family=workflow.family,
+        levels=shape if condition.large or max(shape) > 2 else None,
         truth=truth,
+        costs=costs_of(condition) or None,
         rules=rules_of(condition),
         workflow=card,
         origin=Origin(

@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import math
 import re
 import string
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,10 @@ from benchproof import Json, Record, Rule, UsageError, explain
 from benchproof_whatworked import MAX_OPTIONS, Card, OptionCard
 from benchproof_workflows._source import Source
 from benchproof_workflows._workflow import Option, Switches, Workflow, forget
+
+_LARGE_DECIMALS = 6
+# A table would refuse more too, but only once they had all been run.
+_MAX_MASKS = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Condition:
     """Those that differ from the workflow's defaults."""
     stands_in_for: str | None = None
     """A published condition that cannot be replayed, and whose variations come from this one."""
+    large: bool = False
+    """Computed only on request, and to six decimals. Its variations are screened for structure."""
 
     def __post_init__(self) -> None:
         # The id names a file.
@@ -42,6 +49,14 @@ class Condition:
         for option in self.workflow.options:
             if not {option.needs, option.overridden_by} <= {None, *known} - {option.name}:
                 raise ValueError(f"{self.id}: the rule of {option.name!r} names no other option")
+            if option.levels > len(string.digits) or isinstance(option.further, str):
+                raise ValueError(
+                    f"{self.id}: {option.name!r} takes a tuple of up to 8 further levels"
+                )
+            if option.costs and (len(option.costs) != option.levels or min(option.costs) <= 0):
+                raise ValueError(f"{self.id}: {option.name!r} needs a positive cost for each level")
+        if math.prod(shape_of(self)) > _MAX_MASKS:
+            raise ValueError(f"{self.id}: a table has at most {_MAX_MASKS:,} masks")
         try:
             full_settings(self)
         except ValueError as error:
@@ -63,13 +78,24 @@ def _varying(condition: Condition) -> list[Option]:
     return [by_name[name] for name in varying_names(condition)]
 
 
+def shape_of(condition: Condition) -> tuple[int, ...]:
+    return tuple(option.levels for option in _varying(condition))
+
+
+def costs_of(condition: Condition) -> dict[str, tuple[float, ...]]:
+    lettered = zip(string.ascii_uppercase, _varying(condition), strict=False)
+    return {letter: option.costs for letter, option in lettered if option.costs}
+
+
 def rules_of(condition: Condition) -> tuple[Rule, ...]:
     letter = dict(zip(varying_names(condition), string.ascii_uppercase, strict=False))
+    levels = {option.name: string.digits[: option.levels] for option in _varying(condition)}
     return tuple(
         Rule(inert=letter[option.name], when=letter[guard], equals=level)
         for option in _varying(condition)
-        for guard, level in ((option.needs, "0"), (option.overridden_by, "1"))
+        for guard, which in ((option.needs, slice(1)), (option.overridden_by, slice(1, None)))
         if guard is not None and guard in letter
+        for level in levels[guard][which]
     )
 
 
@@ -82,6 +108,7 @@ def card_of(condition: Condition, summary: dict[str, Json]) -> Card:
                 name=option.name,
                 off=option.off.format_map(settings),
                 on=option.on.format_map(settings),
+                further=tuple(level.format_map(settings) for level in option.further),
             )
             for option in _varying(condition)
         ),
@@ -98,15 +125,22 @@ def build(condition: Condition, data: Any) -> Workflow:
 
 def run_every_mask(condition: Condition, workflow: Workflow, *, share: bool) -> dict[str, float]:
     """Run even masks that the rules make equal, so that the table can prove a rule wrong."""
-    names = varying_names(condition)
-    all_off = {option.name: False for option in workflow.options}
     truth = {}
-    for bits in itertools.product("01", repeat=len(names)):
+    for digits in itertools.product(*(string.digits[:levels] for levels in shape_of(condition))):
         if not share:
             forget(workflow)
-        switched = {name: bit == "1" for name, bit in zip(names, bits, strict=True)}
-        mask, utility = "".join(bits), float(workflow.run(Switches(**all_off | switched)))
-        if not 0 <= utility <= 1:
-            raise UsageError(f"{condition.id}: mask {mask} gave {utility}, which is not in [0, 1].")
-        truth[mask] = utility
+        mask = "".join(digits)
+        truth[mask] = run_mask(condition, workflow, mask)
     return truth
+
+
+def run_mask(condition: Condition, workflow: Workflow, mask: str) -> float:
+    chosen = dict(zip(varying_names(condition), map(int, mask), strict=True))
+    switches = {
+        option.name: (int if option.further else bool)(chosen.get(option.name, 0))
+        for option in workflow.options
+    }
+    utility = float(workflow.run(Switches(**switches)))
+    if not 0 <= utility <= 1:
+        raise UsageError(f"{condition.id}: mask {mask} gave {utility}, which is not in [0, 1].")
+    return round(utility, _LARGE_DECIMALS) if condition.large else utility

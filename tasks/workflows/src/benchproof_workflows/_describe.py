@@ -1,10 +1,11 @@
 """One table, or a whole catalogue, in words."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from benchproof import Table
-from benchproof_surface import conditional_effects, reversing_factors
-from benchproof_whatworked import TruthTable, reverses_sign
+from benchproof_surface import reversing_factors
+from benchproof_whatworked import OptionCard, TruthTable, reverses_sign
 
 _CLEARLY = 0.05
 _ROUND_OFF = 1e-9
@@ -17,21 +18,21 @@ def describe(table: TruthTable) -> Iterator[str | Table]:
     yield f"{table.instance}: {table.family}{source}, {table.options} options, {table.split} split"
     if card:
         yield f"Utility: {card.utility}"
-        rows = [
-            [letter, option.name, option.off, option.on]
-            for letter, option in zip(letters, card.options, strict=True)
-        ]
-        yield Table(["option", "name", "off", "on"], rows, 4)
+        yield _options(letters, card.options)
     reversing = reversing_factors(space, table.values, _ROUND_OFF)
     yield Table(
         ["option", "mean effect", "least", "from mask", "greatest", "from mask", "reverses"],
         [
-            [letter, *_effect_cells(table, number), "yes" if number in reversing else "no"]
+            [name, *cells, "yes" if number in reversing else "no"]
             for number, letter in enumerate(letters)
+            for name, cells in _changes(table, number, letter)
         ],
     )
     for rule in space.rules:
         yield f"Rule: {rule.inert} has no effect while {rule.when} is {rule.equals}."
+    for letter, factors in (table.costs or {}).items():
+        times = ", ".join(f"{factor:g}" for factor in factors)
+        yield f"Cost: the levels of {letter} multiply it by {times}."
     yield f"Best: {table.best} with {table.values.max():.4f}. Worst: {table.values.min():.4f}."
     if table.parent:
         yield f"A variation of {table.parent}."
@@ -41,21 +42,38 @@ def describe(table: TruthTable) -> Iterator[str | Table]:
         yield "Not replayable: these are published values, whose inputs were not published."
 
 
-def _effect_cells(table: TruthTable, option: int) -> list[str]:
-    effects = conditional_effects(table.space, table.values, option).ravel()
-    backgrounds = [mask for mask in table.truth if mask[option] == "0"]
-    least, greatest = effects.argmin(), effects.argmax()
-    return [
-        f"{effects.mean():+z.4f}",
-        *(f"{effects[least]:+z.4f}", backgrounds[least]),
-        *(f"{effects[greatest]:+z.4f}", backgrounds[greatest]),
+def _options(letters: Sequence[str], options: Sequence[OptionCard]) -> Table:
+    lettered = list(zip(letters, options, strict=True))
+    if not any(option.further for option in options):
+        rows = [[letter, option.name, option.off, option.on] for letter, option in lettered]
+        return Table(["option", "name", "off", "on"], rows, 4)
+    rows = [
+        [letter, option.name, str(level), text]
+        for letter, option in lettered
+        for level, text in enumerate([option.off, option.on, *option.further])
     ]
+    return Table(["option", "name", "level", "does"], rows, 4)
+
+
+def _changes(table: TruthTable, option: int, letter: str) -> Iterator[tuple[str, list[str]]]:
+    """Name each change of an option's level, and sum up its effects."""
+    values, levels = table.values.reshape(table.shape), table.shape[option]
+    for low, high in itertools.combinations(range(levels), 2):
+        effects = (values.take(high, option) - values.take(low, option)).ravel()
+        backgrounds = [mask for mask in table.truth if mask[option] == str(low)]
+        least, greatest = effects.argmin(), effects.argmax()
+        cells = [
+            f"{effects.mean():+z.4f}",
+            *(f"{effects[least]:+z.4f}", backgrounds[least]),
+            *(f"{effects[greatest]:+z.4f}", backgrounds[greatest]),
+        ]
+        yield letter if levels == 2 else f"{letter} {low} to {high}", cells
 
 
 def summarise(tables: Sequence[TruthTable]) -> Iterator[str | Table]:
     tables = sorted(tables, key=lambda table: (table.family, table.instance))
-    at_all = [reverses_sign(table.values) for table in tables]
-    clearly = [reverses_sign(table.values, _CLEARLY) for table in tables]
+    at_all = [reverses_sign(table.values, 0, table.shape) for table in tables]
+    clearly = [reverses_sign(table.values, _CLEARLY, table.shape) for table in tables]
     rows = [
         [
             table.instance,

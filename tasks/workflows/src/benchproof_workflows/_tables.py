@@ -28,5 +28,7 @@ def _was_computed(path: Path) -> bool:
 
 
 def write_table_file(folder: Path, table: TruthTable) -> None:
+    # Indenting would give each of thousands of numbers a line.
+    indent = None if table.levels else 1
     with atomic_file(folder / f"{table.instance}.json") as file:
-        file.write(table.model_dump_json(indent=1, exclude_none=True).encode() + b"\n")
+        file.write(table.model_dump_json(indent=indent, exclude_none=True).encode() + b"\n")

@@ -1,6 +1,7 @@
 """Fresh conditions from old workflows, and what knowing the old table is worth on them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ from benchproof_whatworked import TruthTable, recovery
 from benchproof_workflows._compute import blaming, compute, repeatable
 from benchproof_workflows._condition import Condition, build, varying_names
 from benchproof_workflows._data import LocalData
-from benchproof_workflows._workflow import Between, OneOf
+from benchproof_workflows._structure import flaw_of
+from benchproof_workflows._workflow import draw_settings
 
 Values = NDArray[np.float64]
 
 _UNFAMILIAR = 0.35
 _MAX_DRAWS = 30
+_MAX_LARGE_DRAWS = 100
 _LEAST_RANGE = 1e-3
 _SCALES = np.geomspace(1 / 100, 100, 401)
 
@@ -48,7 +51,7 @@ def vary(work: Vary) -> Varied:
         content = work.data.read()
         known = work.known or compute(parent, build(parent, content), work.data, share=True)
         kept: list[Varied] = []
-        for number in range(max(_MAX_DRAWS, work.tries)):
+        for number in range(max(_MAX_LARGE_DRAWS if parent.large else _MAX_DRAWS, work.tries)):
             condition = _draw(parent, known.instance, work.seed, number)
             try:
                 table = compute(condition, build(condition, content), work.data, share=True)
@@ -58,6 +61,9 @@ def vary(work: Vary) -> Varied:
                 continue
             if np.ptp(table.values) < _LEAST_RANGE:
                 rejection = "its table is constant"
+                continue
+            if parent.large and (flaw := flaw_of(condition, table, content)):
+                rejection = flaw
                 continue
             table = table.model_copy(update={"parent": known.instance, "split": work.split})
             kept.append(Varied(table, *worth_of_memory(table, known)))
@@ -75,11 +81,7 @@ def varied_id(parent: str, seed: int) -> str:
 
 def _draw(parent: Condition, name: str, seed: int, number: int) -> Condition:
     generator = np.random.default_rng(int(digest([seed, name, number]), 16))
-    settings = dict(parent.settings)
-    for setting, field in parent.workflow.Settings.model_fields.items():
-        for note in field.metadata:
-            if isinstance(note, Between | OneOf):
-                settings[setting] = note.draw(generator)
+    settings = {**parent.settings, **draw_settings(parent.workflow, generator)}
     options = generator.permutation(varying_names(parent)).tolist()
     return replace(parent, id=varied_id(name, seed), options=options, settings=settings)
 
@@ -93,5 +95,6 @@ def worth_of_memory(table: TruthTable, parent: TruthTable) -> tuple[float, float
     aligned = parent.values.reshape(parent.space.shape).transpose(axes).ravel()
     # Submitted, it would be graded with the true anchors, which may help it or hurt it.
     submitted = np.concatenate([table.values[:1], aligned[1:-1], table.values[-1:]])
-    recalled = max(recovery(table.values, aligned), recovery(table.values, submitted))
-    return recalled, max(recalled, *(recovery(table.values, scale * aligned) for scale in _SCALES))
+    grade = partial(recovery, table.values, shape=table.shape)
+    recalled = max(grade(aligned), grade(submitted))
+    return recalled, max(recalled, *(grade(scale * aligned) for scale in _SCALES))

@@ -13,7 +13,7 @@ import numpy as np
 from benchproof import Json, Record
 
 Switches: TypeAlias = SimpleNamespace
-"""A boolean attribute for each option, by its name."""
+"""An attribute for each option, by its name: a boolean, or its level if it has further ones."""
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -28,7 +28,16 @@ class Option:
     needs: str | None = None
     """Another option, without which this one has no effect."""
     overridden_by: str | None = None
-    """Another option, with which this one has no effect."""
+    """Another option, at any level of which but its first this one has no effect."""
+    further: tuple[str, ...] = ()
+    """What levels 2 and up do. `off` is level 0, and `on` is level 1."""
+    costs: tuple[float, ...] = ()
+    """For each level, the factor by which it multiplies the compute of a run."""
+
+    @property
+    def levels(self) -> int:
+        """The number of levels."""
+        return 2 + len(self.further)
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ SEED = Between(0, 2**31 - 1)
 
 
 class Workflow(ABC):
-    """A computation with binary options. Keep each in a file of its own, which agents are shown.
+    """A computation with options. Keep each in a file of its own, which agents are shown.
 
     One instance serves every mask of a condition, in any order, on one thread.
     """
@@ -87,6 +96,15 @@ class Workflow(ABC):
     @abstractmethod
     def run(self, on: Switches) -> float:
         """Return the utility, from 0 to 1. Equal switches must give an equal result."""
+
+
+def draw_settings(workflow: type[Workflow], generator: np.random.Generator) -> dict[str, Json]:
+    return {
+        setting: note.draw(generator)
+        for setting, field in workflow.Settings.model_fields.items()
+        for note in field.metadata
+        if isinstance(note, Between | OneOf)
+    }
 
 
 def shared(method: Method) -> Method:
