@@ -133,7 +133,10 @@ def test_placeholders_are_filled_as_text(acme, quiz, monkeypatch):
     assert "password1" not in stored_text("run")
 
 
-def test_a_sign_in_replaces_the_key_and_is_renewed_in_place_and_never_stored(acme, quiz):
+def test_a_sign_in_replaces_the_key_and_is_renewed_in_place_and_never_stored(
+    acme, quiz, monkeypatch
+):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
     old, new = "old" * 12, "new" * 12
     Path("auth.json").write_text(json.dumps({"token": old}))
     spec = acme("""
@@ -144,7 +147,7 @@ def test_a_sign_in_replaces_the_key_and_is_renewed_in_place_and_never_stored(acm
         emit(shown=[shown, (home / "acme/auth.json").read_text()])
         emit(said=json.dumps([os.environ.get(it) for it in ("ACME_KEY", "SIGNED_IN")]))
     """)
-    assert answer_of(quiz(spec, options={"sign_in": "auth.json"})) == [None, "yes"]
+    assert answer_of(quiz(spec, options={"sign_in": "~/auth.json"})) == [None, "yes"]
     assert new in Path("auth.json").read_text()
     assert old not in stored_text("run")
     assert new not in stored_text("run")
@@ -293,6 +296,13 @@ def test_a_result_that_was_delivered_outlives_a_fault(acme):
         emit(error="402")
     """)
     assert failures(bp.run("whatworked", spec, tasks=["wine"])) == [("ok", None)]
+
+
+def test_the_manuals_preset_is_valid(quiz):
+    manual = (Path(__file__).resolve().parents[3] / "docs/agents.md").read_text()
+    Path("mine.toml").write_text(manual.split("```toml\n")[1].partition("```")[0])
+    with pytest.raises(bp.UsageError, match="Cannot find the program 'my-agent'"):
+        quiz("agent:mine.toml", options={"sandbox": False})
 
 
 def test_a_missing_key_is_named(acme, quiz, monkeypatch):

@@ -49,8 +49,9 @@ def real(request, require):
     agent = AGENTS[request.param]
     # Only the pinned copy, as another version may print other events.
     agent.folder = Path(sys.prefix, "agents/node_modules/.bin")
-    present = (agent.folder / agent.program).exists() and shutil.which("node")
-    require(present, "the coding agents are absent: source .ci/agents")
+    found = shutil.which(agent.program)
+    present = found and Path(found).parent.resolve() == agent.folder.resolve()
+    require(present, "the pinned coding agents are not on PATH: source .ci/agents")
     require(not why_unavailable(), "no sandbox works here")
     return SimpleNamespace(name=request.param, **vars(agent))
 
