@@ -29,8 +29,9 @@ class Pulse:
         latest = clock() + at_most
 
         def extend() -> None:
-            if not deadline.expired():
-                deadline.reschedule(min(clock() + timeout, latest))
+            # A little further than needed, since moving a timer for every token is costly.
+            if min(clock() + timeout, latest) > (deadline.when() or 0) and not deadline.expired():
+                deadline.reschedule(min(clock() + 1.01 * timeout, latest))
 
         self.sent_at = self.heard_at = time.monotonic()
         self._extend = extend

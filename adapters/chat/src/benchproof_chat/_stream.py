@@ -47,7 +47,8 @@ class Stream(ABC):
         pulse.beat(grew=False)
         pieces = response.aiter_bytes()
         try:
-            await self._follow(pieces, response, pulse)
+            with _of_the_expected_shape():
+                await self._follow(pieces, response, pulse)
             await _drain(pieces)
         except (httpx2.RequestError, OSError) as error:
             raise ProviderError("dropped", repr(error)) from None
@@ -72,8 +73,7 @@ class Stream(ABC):
         if body.is_document:
             reply = json.loads(rest)
             _raise_if_an_error(reply, response)
-            with _of_the_expected_shape():
-                self.add_whole(reply)
+            self.add_whole(reply)
             self.ended = True
         elif rest:
             # Half an event leaves the reply cut off.
@@ -87,10 +87,9 @@ class Stream(ABC):
             return False
         event = json.loads(data)
         _raise_if_an_error(event, response)
-        with _of_the_expected_shape():
-            if event.get("type") in _KEEP_ALIVES:
-                return False
-            self.add_event(event)
+        if event.get("type") in _KEEP_ALIVES:
+            return False
+        self.add_event(event)
         return True
 
     def _checked_completion(self) -> Completion:
