@@ -255,7 +255,7 @@ def test_a_client_is_told_when_the_role_brings_other_tools(spawn, transport, mod
                     listed = [tool.name for tool in (await client.list_tools()).tools]
                     episode = await call(client, "next_episode")
                     assert listed[3:] == [tool["name"] for tool in episode["data"]["tools"]]
-                    assert "note" not in episode
+                    assert ("note" in episode) == bool(number)
 
     asyncio.run(play())
 

@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 
 from benchproof import Json, ToolSpec
 from benchproof_mcp._changes import ChangingServer
-from benchproof_mcp._controls import INSTRUCTIONS, NEXT, OUTDATED, with_controls
+from benchproof_mcp._controls import INSTRUCTIONS, NEXT, TOOLS_CHANGE, with_controls
 from benchproof_mcp._http import serving_http
 from benchproof_mcp._queue import CallQueue, settle
 from benchproof_mcp._tools import ToolResult, refusal, tool_server
@@ -28,8 +28,8 @@ class ClientServer:
         self._queue = queue
         self._listener = listener
         self._server = tool_server(ChangingServer, INSTRUCTIONS, self._list, self._call)
-        self._listed: list[ToolSpec] | None = None
         self._announced: list[ToolSpec] | None = None
+        self._tools_have_changed = False
         self._completed = False
         self._told_done: Future[Json] = Future()
         self._stop: Future[Json] = Future()
@@ -75,8 +75,10 @@ class ClientServer:
 
     async def _list(self) -> list[ToolSpec]:
         await asyncio.shield(asyncio.wrap_future(self._queue.opened))
-        self._listed = self._announced = self._queue.tools
-        return with_controls(self._listed)
+        tools = self._queue.tools
+        if self._announced is None:
+            self._announced = tools
+        return with_controls(tools)
 
     async def _call(
         self, name: str, arguments: Json, context: ServerRequestContext[Any]
@@ -86,10 +88,11 @@ class ClientServer:
             # The reply that ends a step comes once the next one's tools are known.
             tools = self._queue.tools
             if self._announced not in (None, tools):
-                self._announced = tools
+                self._announced, self._tools_have_changed = tools, True
                 await self._server.announce_new_tools(context)
-            outdated = name == NEXT and self._listed not in (None, tools)
-            return result.adding(note=OUTDATED) if outdated else result
+            # Even a client that lists them again may go on showing its model the old ones.
+            warn = name == NEXT and self._tools_have_changed
+            return result.adding(note=TOOLS_CHANGE) if warn else result
         if not self._completed:
             return refusal("The run has stopped.")
         if name != NEXT:

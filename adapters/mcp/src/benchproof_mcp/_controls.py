@@ -17,9 +17,9 @@ INSTRUCTIONS = (
     f"`episode_over`, or when you call `{END}` to give your final answer or to give up. "
     f"Then call `{NEXT}` again, until it says `done`. No score is shown."
 )
-OUTDATED = (
-    "This episode's tools are those in `tools`, which differ from the ones that you were first "
-    f"shown. Use no others, and reach any that you lack through `{CALL}`."
+TOOLS_CHANGE = (
+    "The tools change between episodes, so your list may be out of date. Use only those in this "
+    f"episode's `tools`, and reach any that you lack through `{CALL}`."
 )
 
 
