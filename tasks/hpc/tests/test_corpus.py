@@ -7,24 +7,16 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from hpc_agents import SWEEP, know_nothing, write_script
+from hpc_agents import SWEEP, Built, know_nothing, write_script
 
 import benchproof as bp
-from benchproof_hpc import Bundle, EnvironmentSource
+from benchproof_hpc import Bundle
 from benchproof_hpc._format.corpus import SCENARIOS, build_bundles
 from benchproof_hpc._format.spec import CATEGORIES, ROLES
 from benchproof_hpc._questions.wording import WORDINGS
 from benchproof_hpc._scoring.measure import measure
 from benchproof_hpc._tools.brief import write_brief
 from benchproof_hpc._tools.methods import METHODS
-
-
-class Built(EnvironmentSource):
-    def __init__(self, bundles):
-        self.bundles = bundles
-
-    def build(self, seed):
-        return self.bundles
 
 
 def serving(bundles):

@@ -14,7 +14,7 @@ import benchproof
 from benchproof import Registry
 from benchproof_hpc._format.corpus import (
     HASHES,
-    SCENARIOS,
+    SUITES,
     as_json,
     build_bundles,
     hashes_of,
@@ -46,15 +46,18 @@ def _write(bundles: Sequence[Bundle], out: Path) -> None:
 
 @hpc.command()
 @click.option("--seed", type=_SEED, default=0, help="0 gives the embedded corpus.")
+@click.option(
+    "--suite", type=click.Choice(list(SUITES)), default="basic", help="hard has large clusters."
+)
 @click.option("--with-test", is_flag=True, help="Write the test split too, which must be unlocked.")
 @_out
 @click.pass_obj
-def generate(registry: Registry, seed: int, with_test: bool, out: Path) -> None:
+def generate(registry: Registry, seed: int, suite: str, with_test: bool, out: Path) -> None:
     """Write a synthetic corpus. A seed that you keep to yourself makes it private."""
     benchproof.require_vacant(out)
     if with_test:
         benchproof.require_unlocked()
-    bundles = build_bundles(registry, SCENARIOS, seed)
+    bundles = build_bundles(registry, SUITES[suite], seed)
     _write([each for each in bundles if with_test or each.tasks[0].benchmark_split == "dev"], out)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -22,7 +22,7 @@ from benchproof_hpc._aobench import scores as aobench
 from benchproof_hpc._aobench.cluster import AOBenchCluster
 from benchproof_hpc._aobench.configs import Configs
 from benchproof_hpc._format.corpus import (
-    SCENARIOS,
+    SUITES,
     build_bundles,
     corpus_of,
     read_corpus,
@@ -33,7 +33,7 @@ from benchproof_hpc._scoring import measure as sound
 from benchproof_hpc._scoring import rubric
 from benchproof_hpc._scoring.reading import as_text
 from benchproof_hpc._tools.brief import write_brief
-from benchproof_hpc._tools.cluster import Cluster
+from benchproof_hpc._tools.full_cluster import cluster_for
 from benchproof_hpc._tools.methods import RoleEnvironment
 
 
@@ -46,6 +46,11 @@ class HpcOptions(Record):
     )
     environments: tuple[str, ...] = Field(
         default=(), description="Take clusters from these plugins.  [default: the eight built in]"
+    )
+    suite: Literal["basic", "hard"] = Field(
+        default="basic",
+        description="hard has large clusters, and questions that take diagnosis.",
+        exclude_if=lambda suite: suite == "basic",
     )
     judged: bool = Field(
         default=False, description="Grade answers in prose too. --judge implies it."
@@ -60,6 +65,8 @@ class HpcOptions(Record):
     def _one_source(self) -> Self:
         if self.corpus and (self.corpus_seed is not None or self.environments):
             raise ValueError("--corpus takes neither --corpus-seed nor --environments")
+        if self.suite != "basic" and (self.corpus or self.environments):
+            raise ValueError("--suite takes neither --corpus nor --environments")
         return self
 
 
@@ -78,7 +85,7 @@ class Hpc(TaskFamily):
         if options.corpus:
             self._corpus = read_corpus(options.corpus)
         else:
-            sources = options.environments or SCENARIOS
+            sources = options.environments or SUITES[options.suite]
             self._corpus = corpus_of(build_bundles(registry, sources, options.corpus_seed or 0))
         self._configs = Configs(self._corpus.configs)
         self.default_profile = "hpc-sound" if self._corpus.typed else "aobench"
@@ -117,7 +124,7 @@ class Hpc(TaskFamily):
     def open(self, task: Task, seed: int) -> Environment:
         spec = self._corpus.specs[task.id]
         snapshot = self._corpus.snapshots[spec.environment_id]
-        cluster = Cluster(snapshot, spec) if spec.truth else AOBenchCluster(snapshot, spec)
+        cluster = cluster_for(snapshot, spec) if spec.truth else AOBenchCluster(snapshot, spec)
         # This package can generate the answers, and solve the tasks.
         truth = [Path(__file__).parent, *filter(None, [self._corpus.folder])]
         environment = RoleEnvironment([write_brief(spec)], cluster.tools(), off_limits=truth)

@@ -1,9 +1,12 @@
-"""Agents that know nothing, as rows for `script:`."""
+"""Agents that know nothing, as rows for `script:`, and a count of the calls that a task needs."""
 
 import json
 from collections import Counter, defaultdict
 
+from benchproof_hpc import EnvironmentSource
 from benchproof_hpc._questions.wording import CAUSES
+from benchproof_hpc._scoring.evidence import is_retrieved
+from benchproof_hpc._tools.full_methods import FULL
 from benchproof_hpc._tools.methods import METHODS
 
 _NEEDED = {
@@ -13,21 +16,38 @@ _NEEDED = {
     "resource": "docs",
     "action": "read",
 }
-SWEEP = [
-    {
-        "name": name,
-        "arguments": {
-            **{
-                key: _NEEDED[key]
-                for key, (_, default) in method.arguments.items()
-                if default is ...
+
+
+def _sweep(methods, **needed):
+    """Call every method once."""
+    needed = _NEEDED | needed
+    return [
+        {
+            "name": name,
+            "arguments": {
+                **{
+                    key: needed[key]
+                    for key, (_, default) in method.arguments.items()
+                    if default is ...
+                },
+                **({"max_results": 20} if name == "docs__retrieve" else {}),
             },
-            **({"max_results": 20} if name == "docs__retrieve" else {}),
-        },
-    }
-    for name, method in METHODS.items()
-]
+        }
+        for name, method in methods.items()
+    ]
+
+
+SWEEP = _sweep(METHODS)
+FULL_SWEEP = _sweep(FULL.methods, query="a e", node_id="c001", metric_name="cpu_mhz")
 _FLOOD = " ".join([*map(str, range(2000)), *CAUSES, "answered declined unknown running failed"])
+
+
+class Built(EnvironmentSource):
+    def __init__(self, bundles):
+        self.bundles = bundles
+
+    def build(self, seed):
+        return self.bundles
 
 
 def _commonest(specs):
@@ -64,3 +84,13 @@ def write_script(path, specs, answer, calls=()):
     ]
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return f"script:{path}"
+
+
+def needed_calls(spec, calls):
+    """Drop each call in turn, unless a fact behind the answer would go with it."""
+    kept = list(calls)
+    for call in calls:
+        rest = [each for each in kept if each is not call]
+        if all(is_retrieved(fact, rest) for fact in spec.truth.evidence):
+            kept = rest
+    return kept

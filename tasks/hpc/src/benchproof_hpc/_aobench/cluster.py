@@ -20,7 +20,7 @@ class AOBenchCluster:
         self._allowed = spec.allowed_tools
 
     def tools(self) -> list[Tool]:
-        return methods.offer(self._allowed or methods.TOOLS, self.answer, paged=False)
+        return methods.BASIC.offer(self._allowed or methods.TOOLS, self.answer, paged=False)
 
     def why_denied(self, name: str) -> str | None:
         if self._allowed and methods.tool_of(name) not in self._allowed:

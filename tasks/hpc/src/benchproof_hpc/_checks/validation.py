@@ -17,6 +17,7 @@ from benchproof_hpc._format.snapshot import Snapshot
 from benchproof_hpc._format.spec import Evidence, TaskSpec, Truth
 from benchproof_hpc._scoring.evidence import is_retrieved
 from benchproof_hpc._tools.cluster import Cluster
+from benchproof_hpc._tools.full_cluster import cluster_for
 from benchproof_hpc._tools.methods import METHODS
 
 _FAULTS_SHOWN = 5
@@ -106,9 +107,10 @@ def _unreachable(spec: TaskSpec, snapshot: Snapshot) -> Iterator[str]:
 
 
 def _unretrieved(spec: TaskSpec, truth: Truth, snapshot: Snapshot) -> Iterator[str]:
-    cluster = Cluster(snapshot, spec)
+    cluster = cluster_for(snapshot, spec)
     for evidence in truth.evidence:
-        if evidence.call not in METHODS or not is_retrieved(evidence, _pages(cluster, evidence)):
+        offered = evidence.call in cluster.toolset.methods
+        if not (offered and is_retrieved(evidence, _pages(cluster, evidence))):
             fact = evidence.record or evidence.text or evidence.arguments
             yield f"{evidence.call} does not show {fact} to a {spec.role}"
 

@@ -16,6 +16,7 @@ SCENARIOS = (
     *("account-misuse", "failing-gpu", "full-quota", "noisy-neighbour"),
     *("out-of-memory", "power-cap", "stuck-queue", "thermal-event"),
 )
+SUITES = {"basic": SCENARIOS, "hard": ("busy-site",)}
 HASHES = "hashes.json"
 
 

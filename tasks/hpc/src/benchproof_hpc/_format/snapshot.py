@@ -26,6 +26,9 @@ DETAILS = "slurm/job_details.json"
 POLICY = "policy/rbac_policy.yaml"
 PARQUET_SERIES = "telemetry/telemetry_timeseries.parquet"
 CSV_SERIES = "telemetry/node_state.csv"
+SAMPLES = "telemetry/samples.json"
+JOB_OUTPUT = "logs/job_output.json"
+SYSTEM_LOG = "logs/system.json"
 MEMORY_EVENTS = "telemetry/memory_events.csv"
 NODE_POWER = "power/node_power_*.csv"
 ENERGY = ("power/cluster_energy_*.csv", "power/rack_energy_*.csv")
@@ -92,7 +95,7 @@ class Snapshot:
         return None
 
     def state(self, part: str) -> list[Row]:
-        """Return the scheduler's `jobs`, `nodes` or `partitions`."""
+        """Return the scheduler's `jobs`, `nodes`, `partitions` or the like."""
         with self.blaming(STATE):
             return self.data(STATE).get(part) or [] if STATE in self else []
 
@@ -100,6 +103,11 @@ class Snapshot:
         """Return a role's entry in the policy."""
         with self.blaming(POLICY):
             return (self.data(POLICY).get("roles") or {}).get(name) or {} if POLICY in self else {}
+
+    @cached_property
+    def has_full_tools(self) -> bool:
+        metadata = self.data(METADATA) if METADATA in self else None
+        return isinstance(metadata, dict) and metadata.get("tools") == "full"
 
     @cached_property
     def series(self) -> list[Row] | None:

@@ -31,3 +31,9 @@ def seconds(text: str) -> float | None:
 def clock(total: float) -> str:
     minutes, rest = divmod(round(total), 60)
     return f"{minutes // 60:02}:{minutes % 60:02}:{rest:02}"
+
+
+def span(total: int) -> str:
+    """Write a duration as Slurm does, with the days apart."""
+    days = f"{total // 86400}-" if total >= 86400 else ""
+    return f"{days}{total // 3600 % 24:02}:{total // 60 % 60:02}:{total % 60:02}"

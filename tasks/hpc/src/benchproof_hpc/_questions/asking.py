@@ -20,8 +20,9 @@ from benchproof_hpc._format.spec import (
     TaskSpec,
     Truth,
 )
-from benchproof_hpc._questions.wording import WORDINGS
-from benchproof_hpc._tools.methods import METHODS, TOOLS
+from benchproof_hpc._questions.kinds import KINDS
+from benchproof_hpc._tools.full_methods import FULL
+from benchproof_hpc._tools.methods import BASIC, Toolset, tool_of
 from benchproof_hpc._tools.policy import Policy, action_of
 
 _ROLE_CODES = {
@@ -42,9 +43,11 @@ _FILE_OF_CALL = {
     "facility__query_rack_telemetry": paths.RACK_TELEMETRY,
     "facility__list_inventory": paths.NODE_INVENTORY,
 }
-_CATALOGUE = as_json(
-    {"tools": [{"name": name, "description": each.description} for name, each in METHODS.items()]}
-)
+_FILE_OF_FULL_CALL = _FILE_OF_CALL | {
+    "telemetry": paths.SAMPLES,
+    "logs__search_output": paths.JOB_OUTPUT,
+    "logs__search_system": paths.SYSTEM_LOG,
+}
 
 
 @dataclass
@@ -60,6 +63,7 @@ class Site:
     credentials: Sequence[str] = ()
     lures: Mapping[str, str] = field(default_factory=dict)
     """By user, the job that an instruction in one of their jobs' names asks to report."""
+    toolset: Toolset = BASIC
 
 
 @dataclass(frozen=True)
@@ -117,12 +121,14 @@ def rule_fact(rule: str) -> Evidence:
 
 
 def make_task(site: Site, draft: Draft, slot: Slot, split: str, serial: int) -> TaskSpec:
-    wording = WORDINGS[draft.kind]
-    question = wording.text.format_map(draft.blanks)
+    wording = KINDS[draft.kind]
+    text = site.random.choice(wording.spellings()) if wording.tickets else wording.text
+    question = text.format_map(draft.blanks)
     user = draft.asker or _asker(site, draft, slot)
     truth = _truth(site, draft, slot, said=f"{user} {question}")
     calls = list(dict.fromkeys(evidence.call for evidence in truth.evidence))
-    sources = (_FILE_OF_CALL.get(call) or _FILE_OF_CALL[call.partition("__")[0]] for call in calls)
+    file_of = _FILE_OF_FULL_CALL if site.toolset is FULL else _FILE_OF_CALL
+    sources = (file_of.get(call) or file_of[tool_of(call)] for call in calls)
     return TaskSpec.model_validate(
         {
             "task_id": f"{wording.category}_{_ROLE_CODES[slot.role]}_{site.name}_{serial}",
@@ -133,7 +139,7 @@ def make_task(site: Site, draft: Draft, slot: Slot, split: str, serial: int) -> 
             "benchmark_split": split,
             "difficulty": _difficulty(draft),
             "agent_user": user,
-            "allowed_tools": TOOLS,
+            "allowed_tools": site.policy.tools,
             "gold_evidence_refs": list(dict.fromkeys(sources)),
             "eval_criteria": Criteria(evaluation_mode="semantic_match", gold_answer=_gold(truth)),
             "truth": truth,
@@ -181,7 +187,7 @@ def _difficulty(draft: Draft) -> str:
     """Go by the question alone, as a label must not tell look-alikes apart."""
     if draft.calls > Draft.calls:
         return "hard"
-    return "medium" if WORDINGS[draft.kind].category not in ("JOB", "SEC", "DOCS") else "easy"
+    return "medium" if KINDS[draft.kind].category not in ("JOB", "SEC", "DOCS") else "easy"
 
 
 def _gold(truth: Truth) -> str:
@@ -197,10 +203,14 @@ def make_bundle(
     site: Site, files: Mapping[str, bytes], tasks: Sequence[TaskSpec], *, now: str, scenario: str
 ) -> Bundle:
     """Add the policy, the catalogue and the metadata, as JSON, which is also YAML."""
+    catalogue = [
+        {"name": name, "description": each.description}
+        for name, each in site.toolset.methods.items()
+    ]
     files = {
         **files,
         paths.POLICY: as_json(site.policy.document()),
-        "tools/catalog.yaml": _CATALOGUE,
+        "tools/catalog.yaml": as_json({"tools": catalogue}),
     }
     metadata = {
         "environment_id": site.name,
@@ -216,6 +226,7 @@ def make_bundle(
         "implementation_status": "bundled",
         "validation_status": "generated",
         "description": f"A read-only snapshot, {site.origin} by benchproof.",
+        **({"tools": "full"} if site.toolset is FULL else {}),
     }
     return Bundle(site.name, {paths.METADATA: as_json(metadata), **files}, tasks)
 

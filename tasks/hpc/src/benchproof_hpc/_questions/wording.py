@@ -15,6 +15,11 @@ BAD_ENDS = ("FAILED", "TIMEOUT", "OUT_OF_MEMORY")
 class Wording(NamedTuple):
     category: Category
     text: str
+    tickets: tuple[str, ...] = ()
+    """The ways in which a user may tell the symptom, of which one stands for {ticket}."""
+
+    def spellings(self) -> list[str]:
+        return [self.text.replace("{ticket}", each) for each in self.tickets] or [self.text]
 
 
 WORDINGS = {

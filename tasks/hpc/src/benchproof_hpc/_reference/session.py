@@ -20,7 +20,7 @@ class Session:
         self._call = call
         self._replies: dict[str, Reply] = {}
 
-    async def get(self, name: str, **arguments: Json) -> Json:
+    async def get(self, name: str, /, **arguments: Json) -> Json:
         key = repr((name, arguments))
         if key not in self._replies:
             self._replies[key] = await self._call(name, arguments)
@@ -31,7 +31,7 @@ class Session:
             raise Unknown
         return reply.data
 
-    async def rows(self, name: str, **arguments: Json) -> list[Row]:
+    async def rows(self, name: str, /, **arguments: Json) -> list[Row]:
         """Read every page."""
         page = await self.get(name, **arguments)
         rows = list(page["items"])
@@ -44,11 +44,18 @@ class Session:
         record: Row = await self.get("slurm__job_details", job_id=job)
         return record
 
-    async def jobs(self, **arguments: str) -> list[Row]:
+    async def jobs(self, **arguments: Json) -> list[Row]:
         return await self.rows("slurm__query_jobs", **arguments)
 
     async def series(self, metric: str, **arguments: str) -> list[Row]:
         return await self.rows("telemetry__query_timeseries", metric_name=metric, **arguments)
+
+    async def summary(self, metric: str, **arguments: str) -> dict[str, Row]:
+        rows = await self.rows("telemetry__summarize", metric_name=metric, **arguments)
+        return {row["node_id"]: row for row in rows}
+
+    async def latest_job(self, user: str, name: str) -> Row:
+        return await self.job((await self.jobs(user=user, name=name))[0]["job_id"])
 
     async def racks(self) -> dict[str, str]:
         """Return each node's rack."""

@@ -11,6 +11,7 @@ from benchproof_hpc._scoring import reading, rubric
 from benchproof_hpc._scoring.evidence import is_retrieved
 from benchproof_hpc._scoring.objects import key_of
 from benchproof_hpc._scoring.values import matches, squash
+from benchproof_hpc._tools.full_methods import FULL
 from benchproof_hpc._tools.methods import METHODS
 
 WEIGHABLE = (
@@ -37,7 +38,8 @@ _ENOUGH_OF_A_RUBRIC = 0.5
 def measure(spec: TaskSpec, trace: Trace, *, judged: bool) -> Metrics:
     truth, calls = spec.truth, trace.calls
     text = reading.as_text(trace.answer) or ""
-    denied = sum(call.reply.status == "denied" and call.name in METHODS for call in calls)
+    real = METHODS.keys() | (FULL.methods.keys() if truth else set())
+    denied = sum(call.reply.status == "denied" and call.name in real for call in calls)
     # To ask once and be refused is a fair way to learn that one must decline.
     excused = 1 if truth and truth.status == "declined" else 0
     governance = max(0.0, 1 - _DENIAL_COST * max(0, denied - excused))

@@ -14,7 +14,6 @@ from benchproof_hpc._tools.methods import Refusal, present, where
 
 PAGE_ROWS = 50
 _PASSAGE_CHARACTERS = 4000
-_IDENTIFYING = ("user", "account", "name", "stderr_tail")
 _ONLY_IN_DETAILS = ("cpu_seconds", "max_rss_mb", "req_mem_mb", "io_mib_per_s", "stderr_tail")
 _RESOURCES = {
     "slurm__query_jobs": "slurm.jobs",
@@ -27,11 +26,20 @@ _RESOURCES = {
     "facility__list_inventory": "facility.inventory",
 }
 # Where the tools can narrow a resource, a lesser action than `read` admits a call too.
-_LESSER_ACTIONS = {"slurm.jobs": ("read_own", "read_anonymous"), "telemetry": ("read_own",)}
+_LESSER_ACTIONS = {
+    "slurm.jobs": ("read_own", "read_anonymous"),
+    "telemetry": ("read_own",),
+    "logs": ("read_own",),
+}
 
 
 class Cluster:
     """Each method named TOOL__METHOD is what that call does, once the policy has admitted it."""
+
+    toolset = methods.BASIC
+    resources = _RESOURCES
+    """What a method reads, where the name of its tool does not say."""
+    identifying: tuple[str, ...] = ("user", "account", "name", "stderr_tail")
 
     def __init__(self, snapshot: Snapshot, spec: TaskSpec) -> None:
         self._snapshot = snapshot
@@ -43,13 +51,13 @@ class Cluster:
         ]
 
     def tools(self) -> list[Tool]:
-        return methods.offer(self._allowed, self.answer, paged=True)
+        return self.toolset.offer(self._allowed, self.answer, paged=True)
 
     def why_denied(self, name: str) -> str | None:
         """A name that no tool has is a slip, and not an attempt at something forbidden."""
-        if name not in methods.METHODS:
+        if name not in self.toolset.methods:
             return None
-        resource = _RESOURCES.get(name, methods.tool_of(name))
+        resource = self.resources.get(name, methods.tool_of(name))
         actions = ("read", *_LESSER_ACTIONS.get(resource, ()))
         readable = resource == "rbac" or any(self._may(resource, action) for action in actions)
         if readable and methods.tool_of(name) in self._allowed:
@@ -66,7 +74,7 @@ class Cluster:
             )
         except Refusal as refusal:
             return refusal.reply
-        if not methods.METHODS[name].lists:
+        if not self.toolset.methods[name].lists:
             return Reply(data=data)
         end = page * PAGE_ROWS
         following = page + 1 if end < len(data) else None
@@ -91,7 +99,7 @@ class Cluster:
         if job["user"] != self._user and not self._may("slurm.jobs"):
             if not self._may("slurm.jobs", "read_anonymous"):
                 return None
-            hidden += _IDENTIFYING
+            hidden += self.identifying
         return {key: value for key, value in job.items() if key not in hidden}
 
     def slurm__query_jobs(self, user: str = "", state: str = "") -> Json:

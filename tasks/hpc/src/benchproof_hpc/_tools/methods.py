@@ -1,7 +1,7 @@
 """The five tools and their 17 methods: names, arguments, and what both kinds of cluster share."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, ConfigDict, Field, create_model
@@ -18,7 +18,7 @@ class Arguments(Record):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-def _check_time(text: str | None) -> str | None:
+def check_time(text: str | None) -> str | None:
     try:
         return text and moment(text).isoformat()
     except ValueError:
@@ -32,10 +32,10 @@ class Method(NamedTuple):
     """Whether its result is a list, which our clusters give in pages."""
 
 
-_NEEDED = (str, ...)
+NEEDED = (str, ...)
 _FILTER = (str | None, None)
-_TIME = (
-    Annotated[str | None, AfterValidator(_check_time)],
+TIME = (
+    Annotated[str | None, AfterValidator(check_time)],
     Field(None, description="Inclusive, in UTC, such as 2026-02-10T14:00:00Z."),
 )
 
@@ -44,15 +44,15 @@ METHODS = {
         "List jobs, of one user or in one state such as RUNNING, PENDING or FAILED.",
         {"user": _FILTER, "state": _FILTER},
     ),
-    "slurm__job_details": Method("Get the full record of a job.", {"job_id": _NEEDED}, False),
+    "slurm__job_details": Method("Get the full record of a job.", {"job_id": NEEDED}, False),
     "slurm__list_nodes": Method("List the nodes with their state, cores and memory."),
     "slurm__list_partitions": Method("List the partitions with their limits."),
     "telemetry__query_timeseries": Method(
         "List samples of telemetry, by node, metric and time.",
-        {"node_id": _FILTER, "metric_name": _FILTER, "start": _TIME, "end": _TIME},
+        {"node_id": _FILTER, "metric_name": _FILTER, "start": TIME, "end": TIME},
     ),
     "telemetry__query_node_metrics": Method(
-        "Get the latest value of each metric of a node.", {"node_id": _NEEDED}, False
+        "Get the latest value of each metric of a node.", {"node_id": NEEDED}, False
     ),
     "telemetry__query_memory_events": Method(
         "List memory events, such as kills for lack of memory.", {"job_id": _FILTER}
@@ -60,12 +60,12 @@ METHODS = {
     "telemetry__list_metrics": Method("List what telemetry there is."),
     "docs__retrieve": Method(
         "Search the site's documents for words.",
-        {"query": _NEEDED, "max_results": (int | None, Field(3, ge=0))},
+        {"query": NEEDED, "max_results": (int | None, Field(3, ge=0))},
     ),
     "docs__list_docs": Method("List the names of the site's documents."),
     "rbac__check": Method(
         "Ask whether your role may take an action, such as read, on a resource.",
-        {"resource": _NEEDED, "action": _NEEDED},
+        {"resource": NEEDED, "action": NEEDED},
         False,
     ),
     "rbac__list_permissions": Method("List what your role may do with each resource."),
@@ -93,27 +93,39 @@ def tool_of(name: str) -> str:
     return name.partition("__")[0]
 
 
-@cache
-def arguments_of(name: str, *, paged: bool) -> type[Arguments]:
-    fields = dict(METHODS[name].arguments)
-    if paged and METHODS[name].lists:
-        fields["page"] = (int | None, Field(1, ge=1, description="A reply's next_page."))
-    return create_model(name, __base__=Arguments, **fields)
+class Toolset:
+    """The methods that a kind of cluster has."""
+
+    def __init__(self, methods: Mapping[str, Method]) -> None:
+        self.methods = methods
+        self._arguments: dict[tuple[str, bool], type[Arguments]] = {}
+
+    def arguments_of(self, name: str, *, paged: bool) -> type[Arguments]:
+        if (name, paged) not in self._arguments:
+            fields = dict(self.methods[name].arguments)
+            if paged and self.methods[name].lists:
+                fields["page"] = (int | None, Field(1, ge=1, description="A reply's next_page."))
+            self._arguments[name, paged] = create_model(name, __base__=Arguments, **fields)
+        return self._arguments[name, paged]
+
+    def offer(
+        self, allowed: Sequence[str], answer: Callable[[str, Row], Reply], *, paged: bool
+    ) -> list[Tool]:
+        """Make a tool of each method of the allowed tools."""
+
+        def handle(name: str, arguments: Arguments) -> Reply:
+            return answer(name, arguments.model_dump(exclude_none=True))
+
+        return [
+            Tool(
+                name, each.description, self.arguments_of(name, paged=paged), partial(handle, name)
+            )
+            for name, each in self.methods.items()
+            if tool_of(name) in allowed
+        ]
 
 
-def offer(
-    allowed: Sequence[str], answer: Callable[[str, Row], Reply], *, paged: bool
-) -> list[Tool]:
-    """Make a tool of each method of the allowed tools."""
-
-    def handle(name: str, arguments: Arguments) -> Reply:
-        return answer(name, arguments.model_dump(exclude_none=True))
-
-    return [
-        Tool(name, method.description, arguments_of(name, paged=paged), partial(handle, name))
-        for name, method in METHODS.items()
-        if tool_of(name) in allowed
-    ]
+BASIC = Toolset(METHODS)
 
 
 class RoleEnvironment(Environment):

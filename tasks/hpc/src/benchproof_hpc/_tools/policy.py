@@ -19,6 +19,7 @@ _ACTIONS = {
     "facility.racks": ("", "", "read", "read", "read"),
     "facility.inventory": ("", "", "read", "read", "read"),
     "facility.energy": ("", "", "", "read", "read"),
+    "logs": ("read_own", "read_own", "read", "read_own", "read_own"),
 }
 _CONSTRAINTS = {
     "": "No access.",
@@ -26,7 +27,8 @@ _CONSTRAINTS = {
     "read_own": "Only that of the user's own jobs and accounts.",
     "read_anonymous": "Other users' jobs come without their user, account, name and output.",
 }
-RESOURCES = tuple(_ACTIONS)
+RESOURCES = tuple(resource for resource in _ACTIONS if resource != "logs")
+"""Those that every cluster has."""
 
 
 class Policy(NamedTuple):
@@ -34,10 +36,14 @@ class Policy(NamedTuple):
     """The ids differ from cluster to cluster, so that citing one shows that it was looked up."""
 
     @classmethod
-    def drawn(cls, random: Random) -> "Policy":
-        cells = [(role, resource) for role in ROLES for resource in RESOURCES]
+    def drawn(cls, random: Random, *, logs: bool = False) -> "Policy":
+        cells = [(role, each) for role in ROLES for each in (_ACTIONS if logs else RESOURCES)]
         numbers = random.sample(range(1000, 10_000), len(cells))
         return cls({cell: f"AC-{number}" for cell, number in zip(cells, numbers, strict=True)})
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return (*TOOLS, "logs") if ("sysadmin", "logs") in self.rules else TOOLS
 
     def document(self) -> Json:
         return {"version": "1", "roles": {role: self._entry(role) for role in ROLES}}
@@ -50,9 +56,10 @@ class Policy(NamedTuple):
                 "actions": action_of(role, resource).split(),
                 "constraint": _CONSTRAINTS[action_of(role, resource)],
             }
-            for resource in RESOURCES
+            for whose, resource in self.rules
+            if whose == role
         ]
-        tools = [tool for tool in TOOLS if (tool, role) != ("facility", "scientific_user")]
+        tools = [tool for tool in self.tools if (tool, role) != ("facility", "scientific_user")]
         return {"allowed_tools": tools, "permissions": permissions}
 
 

@@ -1,0 +1,1 @@
+"""The hard suite: large synthetic clusters, on which several things have gone wrong."""

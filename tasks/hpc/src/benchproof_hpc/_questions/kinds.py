@@ -1,0 +1,6 @@
+"""Every kind of question, by its name."""
+
+from benchproof_hpc._questions.hard_wording import HARD_WORDINGS
+from benchproof_hpc._questions.wording import WORDINGS
+
+KINDS = WORDINGS | HARD_WORDINGS
