@@ -1,0 +1,1 @@
+"""The slurm family: an agent operates a real Slurm, and the state that it leaves is graded."""
