@@ -90,7 +90,7 @@ def test_an_edited_summary_or_a_newer_format_is_named(cli, release):
     manifest["runs"][0]["score"]["mean"] = 1
     (release / "release.json").write_text(json.dumps(manifest))
     assert "summary" in cli("freeze", "--check", release, exits=1).stdout.splitlines()[-1]
-    (release / "release.json").write_text(json.dumps(manifest | {"format": 2}))
+    (release / "release.json").write_text(json.dumps(manifest | {"format": 99}))
     assert "Upgrade" in cli("freeze", "--check", release, exits=2).stderr
 
 

@@ -147,7 +147,7 @@ def test_format_1_opens_and_a_later_one_is_refused(study):
     refused = study("runs", exits=2).stderr
     assert "'loss' is new" in refused
     assert "'norm' is gone" in refused
-    journal.write_text(line.replace('"format":1', '"format":2'))
+    journal.write_text(line.replace('"format":1', '"format":99'))
     assert "Upgrade benchproof" in study("runs", exits=2).stderr
 
 
