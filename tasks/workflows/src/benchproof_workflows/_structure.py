@@ -66,7 +66,15 @@ def under_another_seed(condition: Condition, table: TruthTable, data: Any) -> fl
 
 def flaw_of(condition: Condition, table: TruthTable, data: Any) -> str | None:
     """Say why a table would make a poor large condition, if it would."""
-    structure = structure_of(table)
+    if flaw := structure_flaw(structure_of(table)):
+        return flaw
+    repeated = under_another_seed(condition, table, data)
+    if repeated is not None and repeated < 0.8:
+        return "it depends on the seed of its noise"
+    return None
+
+
+def structure_flaw(structure: Structure) -> str | None:
     if structure.largest_option > 0.35:
         return "one option carries its score"
     if structure.largest_effects > 0.33:
@@ -75,7 +83,4 @@ def flaw_of(condition: Condition, table: TruthTable, data: Any) -> str | None:
         return "main effects explain it"
     if structure.triples < 0.8:
         return "it is too rough to be learnt"
-    repeated = under_another_seed(condition, table, data)
-    if repeated is not None and repeated < 0.8:
-        return "it depends on the seed of its noise"
     return None

@@ -204,8 +204,8 @@ def _large(name: str, workflow: type[Workflow], source: Source, draw: int) -> Co
 # Each draw is the first that passes the screen: `python benchmarks/large_conditions.py choose`.
 LARGE = [
     _large("network_digits", Network, _DIGITS, draw=0),
-    _large("network_breast", Network, _BREAST, draw=0),
-    _large("network_textures", Network, _TEXTURES, draw=0),
+    _large("network_breast", Network, _BREAST, draw=4),
+    _large("network_textures", Network, _TEXTURES, draw=5),
     _large("network_vote", Network, _VOTE, draw=0),
     _large("kernel_diabetes", KernelRegression, _DIABETES, draw=1),
     _large("kernel_party", KernelRegression, _PARTY, draw=3),
@@ -219,6 +219,6 @@ LARGE = [
     _large("codec_coffee", ImageCoding, _COFFEE, draw=0),
     _large("codec_tissue", ImageCoding, _TISSUE, draw=0),
     _large("search_digits", SimilaritySearch, _DIGITS, draw=0),
-    _large("search_textures", SimilaritySearch, _TEXTURES, draw=0),
+    _large("search_textures", SimilaritySearch, _TEXTURES, draw=1),
     _large("search_wine", SimilaritySearch, _WINE, draw=0),
 ]
