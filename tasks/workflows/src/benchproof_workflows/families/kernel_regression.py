@@ -1,4 +1,4 @@
-"""Kernel ridge regression on a table whose training part has gaps and gross errors."""
+"""Kernel ridge regression on a table with gaps and gross errors."""
 
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ from benchproof_workflows import SEED, Between, Option, Samples, Switches, Workf
 class KernelSettings(Record):
     seed: Annotated[int, SEED] = 0
     training_rows: Annotated[int, Between(60, 150)] = 100
-    feature_share: Annotated[float, Between(0.6, 1.0)] = 1.0
+    feature_share: Annotated[float, Between(0.85, 1.0)] = 1.0
     missing: Annotated[float, Between(0.05, 0.3)] = 0.15
     wrong_cells: Annotated[float, Between(0.002, 0.05, log=True)] = 0.02
     wrong_targets: Annotated[float, Between(0.005, 0.15, log=True)] = 0.05

@@ -1,6 +1,7 @@
 """The conditions of the suite `large`, all on data that installed packages ship."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,8 @@ _BREAST = Source(
     "Wolberg, Mangasarian, Street and Street 1993; UCI data set 17",
     "CC BY 4.0",
 )
+# The worst cells' concave points, from the means and standard errors over all cells.
+_CONCAVITY = replace(_BREAST, read=partial(_read_rows, usecols=[*range(20), 27]))
 _WINE = Source(
     "wine",
     [
@@ -135,12 +138,6 @@ _election = partial(
 )
 _VOTE = _election(partial(_read_rows, delimiter=None))
 _PARTY = _election(partial(_read_rows, target=5, delimiter=None, usecols=range(9)))
-_VISITS = _of_statsmodels(
-    "randhie",
-    partial(_read_rows, target=0),
-    "RAND Health Insurance Experiment",
-    "9f6c87d05aef087a82cc4465310c8cd3f38327be6eafa43bd81fb98c4f3d088c",
-)
 _EL_NINO = _of_statsmodels(
     "elnino",
     lambda path: read_series(path, *_MONTHS.split(",")),
@@ -209,7 +206,7 @@ LARGE = [
     _large("network_vote", Network, _VOTE, draw=0),
     _large("kernel_diabetes", KernelRegression, _DIABETES, draw=1),
     _large("kernel_party", KernelRegression, _PARTY, draw=3),
-    _large("kernel_visits", KernelRegression, _VISITS, draw=2),
+    _large("kernel_breast", KernelRegression, _CONCAVITY, draw=0),
     _large("seasonal_elnino", SeasonalForecasting, _EL_NINO, draw=14),
     _large("seasonal_equipment", SeasonalForecasting, _EQUIPMENT, draw=6),
     _large("deblur_astronaut", Deblurring, _ASTRONAUT, draw=0),
