@@ -1,6 +1,6 @@
 """The least family that uses tools, so that the harness is all there is to measure.
 
-`python _lookup.py EPISODES ADAPTER JOBS` runs it: look up three keys, and answer.
+`python _lookup.py EPISODES ADAPTER JOBS [NAME=VALUE]...` runs it: look up three keys, and answer.
 """
 
 import sys
@@ -36,6 +36,8 @@ if __name__ == "__main__":
     profile = ScoringProfile(name="lookup", family="lookup", weights={"correct": 1})
     registry.add("profiles", "lookup", profile)
     with tempfile.TemporaryDirectory() as out:
-        jobs = int(sys.argv[3])
-        run = benchproof.run("lookup", sys.argv[2], jobs=jobs, out=out, registry=registry)
+        jobs, options = int(sys.argv[3]), dict(each.split("=") for each in sys.argv[4:])
+        run = benchproof.run(
+            "lookup", sys.argv[2], adapter_options=options, jobs=jobs, out=out, registry=registry
+        )
     assert run.report.score.mean == 1
