@@ -47,7 +47,7 @@ class Cluster:
         nodes = [node.name for node in self.layout.nodes]
         script = [
             writing(self._configuration()),
-            _shipped("boot.sh"),
+            shipped("boot.sh"),
             *homes,
             "sacctmgr -i -Q > /dev/null << 'END'",
             f"add cluster {self.layout.name}\n{accounting}\nEND",
@@ -95,14 +95,15 @@ class Cluster:
             "/etc/group": "".join(f"{name}:x:{uid}:\n" for name, uid in users.items()),
             "/etc/hosts": f"127.0.0.1 localhost {HOSTNAME}\n",
             "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
-            # Left to detect its plugin, slurmd would insist on a mounted cgroup, which it never uses.
+            # Left to itself, slurmd would insist on a mounted cgroup, which it never uses.
             "/etc/slurm/cgroup.conf": "CgroupPlugin=cgroup/v1\n",
-            "/etc/slurm/slurmdbd.conf": _shipped("slurmdbd.conf"),
-            "/etc/slurm/slurm.conf": _shipped("slurm.conf") + "\n".join(own) + "\n",
+            "/etc/slurm/slurmdbd.conf": shipped("slurmdbd.conf"),
+            "/etc/slurm/slurm.conf": shipped("slurm.conf") + "\n".join(own) + "\n",
         }
 
 
-def _shipped(name: str) -> str:
+def shipped(name: str) -> str:
+    """Read one of this package's scripts or configurations."""
     return files(__package__).joinpath(name).read_text("utf-8")
 
 

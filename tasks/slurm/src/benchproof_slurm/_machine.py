@@ -64,7 +64,7 @@ class Machine:
             keeper.stdin.write(b"\n")
             with contextlib.suppress(asyncio.IncompleteReadError):
                 said = await keeper.stdout.readuntil(b"ready\n")
-                self._first_process = json.JSONDecoder().raw_decode(said.decode())[0]["child-pid"]
+                self._first_process = json.loads(said.removesuffix(b"ready\n"))["child-pid"]
                 return
         raise _failed((await keeper.stderr.read()).decode(errors="replace"))
 
@@ -81,7 +81,7 @@ class Machine:
         reading, writing = os.pipe()
         # So that any user can open /dev/stderr.
         os.fchmod(writing, 0o666)
-        with open(reading, "rb", buffering=0) as pipe:
+        with os.fdopen(reading, "rb", buffering=0) as pipe:
             try:
                 process = await asyncio.create_subprocess_exec(
                     *self._entering(uid, seconds),
