@@ -103,7 +103,9 @@ def test_ctrl_c_leaves_a_run_that_resumes_without_paying_twice(spawn, spec, serv
         return HANG
 
     server.answer = hangs_in_the_sixth_episode
-    process = spawn("run", "whatworked", "--suite", "four", *spec, "--out", "run")
+    # Or the silent request might be sent again in the seconds that Ctrl-C gives it to arrive.
+    flags = [*spec, "-o", "resend=false", "--out", "run"]
+    process = spawn("run", "whatworked", "--suite", "four", *flags)
     assert stuck.wait(120)
     process.send_signal(signal.SIGINT)
     _, said = process.communicate(timeout=120)
