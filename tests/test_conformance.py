@@ -9,6 +9,7 @@ import pytest
 
 import benchproof
 from benchproof_kit import checks
+from benchproof_slurm._requirements import why_unavailable as why_no_slurm
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "adapters/chat/tests/support"))
@@ -23,6 +24,7 @@ NEED_AN_ARGUMENT = {"anthropic", "command", "control", "lsp", "mcp", "openai", "
 # Checked in adapters/command, with a stand-in for the agent.
 NEED_AN_ARGUMENT.add("agent")
 EXCUSES = ("it gives no intervals", "it mimics AOBench", "it says that it is not repeatable")
+EXCUSES += ("its environments say that they are not repeatable",)
 
 
 def unkept(found, excuses=EXCUSES):
@@ -36,7 +38,9 @@ def unkept(found, excuses=EXCUSES):
 
 
 @pytest.mark.parametrize("distribution", sorted(DISTRIBUTIONS))
-def test_a_distribution(distribution):
+def test_a_distribution(distribution, require):
+    if distribution == "benchproof-slurm":
+        require(not why_no_slurm(), f"no Slurm cluster can be started: {why_no_slurm()}")
     played_below = tuple(f"adapters-{name}-" for name in NEED_AN_ARGUMENT)
     found = checks(distribution, registry=REGISTRY)
     assert not unkept(
@@ -75,7 +79,14 @@ def keywords(schema):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [("whatworked", {"diagnostic": True}), ("hpc", {}), ("usages", {})]
+    ("name", "options"),
+    [
+        ("whatworked", {"diagnostic": True}),
+        ("whatworked", {"suite": "large", "diagnostic": True, "assist": True}),
+        ("hpc", {}),
+        ("slurm", {}),
+        ("usages", {}),
+    ],
 )
 def test_tools_have_schemas_that_every_server_takes(name, options):
     """llama.cpp refuses long repetitions, and Gemini numbers in an enum."""

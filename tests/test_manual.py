@@ -116,6 +116,10 @@ def test_a_page_can_be_followed(page, tmp_path, request, require, monkeypatch):
             assert line in printed[number - 1]
 
 
+EXAMPLE_FAMILIES = {"refunds", "bugs"}
+"""Not installed here. They have no flags of their own."""
+
+
 def named_in_help(*path):
     return set(re.split(r"[\s,]", CliRunner().invoke(main, [*path, "--help"]).output))
 
@@ -129,6 +133,8 @@ def faults_of(words):
         if (command := command.get_command(context, path[-1])) is None:
             return [" ".join(path)]
     family = rest[:1] if isinstance(command, benchproof.FamilyCommand) else []
+    if family and family[0] in EXAMPLE_FAMILIES:
+        family = ["whatworked"]
     known = named_in_help(*path, *family)
     if "--isolated" in rest:
         known |= named_in_help("isolated")
@@ -149,7 +155,7 @@ def test_what_cannot_be_run_here_is_well_formed(page):
 
 def test_a_wrong_command_or_flag_would_be_seen():
     assert faults_of(["study", "guess"]) == ["study guess"]
-    assert faults_of(["run", "hpc", "--corpus-seed", "1", "--suite", "four"]) == ["--suite"]
+    assert faults_of(["run", "hpc", "--corpus-seed", "1", "--budget", "4"]) == ["--budget"]
 
 
 def test_the_tutorials_profile_is_the_example():

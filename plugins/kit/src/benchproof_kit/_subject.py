@@ -3,7 +3,7 @@
 import itertools
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,9 @@ from typing import Any
 import benchproof
 from benchproof import Json, Registry, Run, Task, TaskFamily
 from benchproof_kit import _agents, _echo
+
+_TASKS_ON_A_REAL_SERVICE = 2
+"""Each of its episodes may take many seconds to start."""
 
 
 class BrokenPromise(AssertionError):
@@ -63,7 +66,19 @@ class Subject:
 
     def some_tasks(self, count: int) -> list[str]:
         """Choose dev tasks evenly along the list, which spreads them over its groups."""
-        return spread([task.id for task in self._listed if task.split == "dev"], count)
+        dev = [task for task in self._listed if task.split == "dev"]
+        if dev and self._is_on_a_real_service(dev[0]):
+            count = min(count, _TASKS_ON_A_REAL_SERVICE)
+        return spread([task.id for task in dev], count)
+
+    def _is_on_a_real_service(self, task: Task) -> bool:
+        """A fault in opening it is for the checks to report."""
+        with suppress(Exception):
+            family = self.build_family()
+            list(family.tasks())
+            with closing(family.open(task, 0)) as environment:
+                return not getattr(environment, "repeatable", True)
+        return False
 
     @contextmanager
     def run(self, adapter: str, tasks: Sequence[str], **settings: Any) -> Iterator[Run]:
