@@ -5,7 +5,7 @@ import pytest
 import scipy.stats
 
 from benchproof import Factor, Observations, Space, UsageError
-from benchproof_fitters._mixture import Mixture, belief, fitter, kernel
+from benchproof_fitters._mixture import Mixture, belief, kernel, moves
 from benchproof_fitters._mixture.belief import _pooled_bounds
 from benchproof_fitters._mixture.cells import Cells
 from benchproof_fitters._mixture.guess import Guess
@@ -23,7 +23,7 @@ def make_space(*shape):
 
 
 def make_model(space, prior):
-    """With every part in play: gates that are likely shut, and a guess."""
+    """With every part in play: gates, and a guess."""
     layout = Layout(space.shape, frozenset({(1, 0, 1), (2, 1, 0)}))
     return Model(prior, layout, Guess(space, lambda x: x[:, 0] * x[:, 1] + x[:, 2]))
 
@@ -35,9 +35,11 @@ def test_the_gradient_equals_finite_differences(shape):
     cells = Cells.pool(space, Observations(sample(space, 16, generator), generator.random(16)))
     assert cells.counts.max() > 1
     latent = generator.normal(size=(1, sum(model.block_sizes))) / 2
-    evidence, nudges = ProductEvidence(model, cells), 1e-5 * np.eye(latent.shape[1])
+    smooth = latent.shape[1] - len(model.layout.gates)
+    latent[:, smooth:] = model.layout.gates.hinted
+    evidence, nudges = ProductEvidence(model, cells), 1e-5 * np.eye(latent.shape[1])[:smooth]
     up, down = (evidence.log_likelihood(latent + each) for each in (nudges, -nudges))
-    gradient, expected = evidence.gradient(latent)[0], (up - down) / 2e-5
+    gradient, expected = evidence.gradient(latent)[0, :smooth], (up - down) / 2e-5
     assert gradient == pytest.approx(expected, rel=1e-4, abs=1e-5)
 
 
@@ -46,6 +48,7 @@ def test_the_likelihood_of_pooled_replicates_equals_that_of_the_raw_differences(
     model = make_model(space, Prior(nugget=-2, warp_spread=0))
     rows, values = sample(space, 11, generator), generator.random(11)
     latent = generator.normal(size=(5, sum(model.block_sizes)))
+    latent[:, -len(model.layout.gates) :] = model.layout.gates.draw(5, generator)
     kernels = ProductKernel(model, latent)
     evidence = ProductEvidence(model, Cells.pool(space, Observations(rows, values)))
     grams, members = kernels.across(rows, rows), kernels.members
@@ -78,7 +81,7 @@ def test_a_fitter_that_has_fitted_before_gives_the_same_surface():
 
 
 def test_working_in_blocks_changes_nothing(monkeypatch):
-    generator, space = np.random.default_rng(0), make_space(2, 2, 3)
+    generator, space = np.random.default_rng(0), make_space(2, 3, 3)
     seen = Observations(sample(space, 8, generator), generator.random(8))
     whole = Mixture().fit(space, seen, seed=0).interval(edges(space), EFFECT, 0.9)
     monkeypatch.setattr(belief, "VALUES_AT_A_TIME", 5000)
@@ -124,7 +127,7 @@ def test_replicates_give_the_noise_and_intervals_that_hold():
 
 
 def test_more_cells_than_the_shape_is_learnt_from(monkeypatch):
-    monkeypatch.setattr(fitter, "_MAX_CELLS", 128)
+    monkeypatch.setattr(moves, "_MAX_CELLS", 128)
     generator, space = np.random.default_rng(0), make_space(*[2] * 12)
     cells = generator.permutation(grid(space))[:500]
     truth = cells[:, 0] * (1 + cells[:, 1]) + cells[:, 2] / 2

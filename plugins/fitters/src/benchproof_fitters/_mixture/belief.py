@@ -53,9 +53,13 @@ class Belief(Surface):
         )
 
     @cached_property
-    def _thorough(self) -> Posterior:
+    def _visited(self) -> Values:
         """More members than a design needs, drawn only once a prediction is asked for."""
-        latent = self._sampler.wander(self._swarm, self._training_cells)
+        return self._sampler.wander(self._swarm, self._training_cells)
+
+    @cached_property
+    def _thorough(self) -> Posterior:
+        latent = self._visited
         # A large grid may have to be predicted whole.
         large = grid_size(self._space) > LARGE_GRID_CELLS
         return self._posterior(

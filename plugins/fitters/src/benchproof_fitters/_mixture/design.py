@@ -9,8 +9,8 @@ from benchproof_fitters._design import Configurations, Values, distinct_rows, mo
 from benchproof_fitters._mixture.posterior import Points, Posterior, shares_in_a_design
 from benchproof_surface import edges, grid_size, representatives, sample
 
-CANDIDATES = 256
-_EDGES = 192
+CANDIDATES = 192
+_EDGES = 128
 _MOST_EDGES = 1024
 _EFFECT = np.array([-1.0, 1.0])
 

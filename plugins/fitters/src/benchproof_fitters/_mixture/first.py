@@ -1,7 +1,8 @@
 """The first revision of the mixture, which runs that were made with it get back.
 
-It knows no hints, takes levels as unordered, and evaluates its kernels pair by pair. Its numbers
-must never change, and so neither may the arithmetic of the modules that it shares.
+It knows no hints or gates, takes levels as unordered, and evaluates its kernels pair by pair. Its
+numbers must never change, and so neither may the arithmetic of the modules that it shares.
+The current revision still uses it on the smallest grids.
 """
 
 import math
@@ -20,6 +21,10 @@ from benchproof_fitters._mixture.prior import Members, Prior, latent_size
 from benchproof_fitters._mixture.sampler import Learner, Sampler
 
 _MAX_CELLS = 256
+_NARROWING_FROM = 34
+_MAX_PULL = 5.0
+_STEP_SIZE = 0.15
+_MOMENTUM = 0.85
 _MAX_FEATURE_VALUES = 8 << 20
 
 
@@ -51,6 +56,22 @@ class _Sampler(Sampler):
 
     def kernel(self, latent: Values) -> "_Kernel":
         return _Kernel(Members(self.prior, self.shape, latent), self.shape)
+
+    def move(self, latent: Values, cells: Cells, generator: np.random.Generator) -> Values:
+        # More cells make a narrower posterior.
+        narrowing = math.sqrt(_NARROWING_FROM / len(cells.means))
+        evidence = self.evidence(cells)
+        size = _STEP_SIZE * min(1.0, narrowing)
+        velocity = generator.standard_normal(latent.shape)
+        for step in range(self.effort.steps):
+            force = evidence.gradient(latent).clip(-_MAX_PULL, _MAX_PULL) - latent
+            if step:
+                kick = math.sqrt(1 - _MOMENTUM**2) * generator.standard_normal(latent.shape)
+                velocity = _MOMENTUM * velocity + kick + size * force
+            else:
+                velocity += size * force / 2
+            latent = latent + size * velocity
+        return latent
 
 
 class _Belief(Belief):

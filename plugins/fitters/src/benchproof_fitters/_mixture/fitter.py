@@ -1,6 +1,6 @@
 """The fitter: it samples members, and pools their beliefs into predictions and proposals."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,17 +10,20 @@ from benchproof_fitters._mixture import design
 from benchproof_fitters._mixture.belief import LARGE_GRID_CELLS, Belief, pooled_median, thin
 from benchproof_fitters._mixture.cells import Cells
 from benchproof_fitters._mixture.first import FirstMixture
+from benchproof_fitters._mixture.gates import Gate
 from benchproof_fitters._mixture.guess import Guess
-from benchproof_fitters._mixture.inputs import Gate, Layout
-from benchproof_fitters._mixture.kernel import Model, ProductEvidence, ProductKernel
-from benchproof_fitters._mixture.posterior import VALUES_AT_A_TIME
+from benchproof_fitters._mixture.inputs import Layout
+from benchproof_fitters._mixture.kernel import Model
+from benchproof_fitters._mixture.moves import GatedSampler
+from benchproof_fitters._mixture.posterior import VALUES_AT_A_TIME, Posterior
 from benchproof_fitters._mixture.prior import Prior
-from benchproof_fitters._mixture.sampler import Learner, Sampler
+from benchproof_fitters._mixture.sampler import SMALL_GRID_CELLS, Learner
 from benchproof_surface import grid_size, representatives
 
-_MAX_CELLS = 512
-_COVARIANCES_IN_A_DESIGN = 1 << 20
-_FEWEST_IN_A_DESIGN = 4
+_MEDIANS_ON_A_GRID = 1 << 18
+_FEWEST_ON_A_GRID, _MOST_ON_A_GRID = 16, 48
+_COVARIANCES_IN_A_DESIGN = 1 << 19
+_FEWEST_IN_A_DESIGN, _MOST_IN_A_DESIGN = 4, 32
 
 
 class Mixture(Fitter):
@@ -30,7 +33,7 @@ class Mixture(Fitter):
     prior = Prior(components=4)
 
     def __init__(self) -> None:
-        self._learner = Learner()
+        self._learner, self._plain = Learner(), FirstMixture()
 
     def fit(self, space: Space, seen: Observations, *, seed: int) -> Surface:
         return self.fit_with_hints(space, seen, Hints(), seed=seed)
@@ -38,12 +41,17 @@ class Mixture(Fitter):
     def fit_with_hints(
         self, space: Space, seen: Observations, hints: Hints, *, seed: int
     ) -> Surface:
+        if grid_size(space) <= SMALL_GRID_CELLS and not hints.rules and hints.guess is None:
+            # So few cells reveal no gates, and plainer members do as well in far less time.
+            return self._plain.fit(space, seen, seed=seed)
         cells = Cells.pool(space, seen)
         layout = Layout(space.shape, frozenset(_gate(space, rule) for rule in hints.rules))
         model = Model(
             self.prior, layout, None if hints.guess is None else Guess(space, hints.guess)
         )
-        return _Belief(space, cells, _Sampler(self.prior, space.shape, seed, model), self._learner)
+        return _Belief(
+            space, cells, GatedSampler(self.prior, space.shape, seed, model), self._learner
+        )
 
 
 def _gate(space: Space, rule: Rule) -> Gate:
@@ -56,37 +64,24 @@ def _gate(space: Space, rule: Rule) -> Gate:
     return names.index(rule.inert), names.index(rule.when), levels.index(rule.equals)
 
 
-@dataclass(frozen=True)
-class _Sampler(Sampler):
-    model: Model
-
-    @property
-    def max_cells(self) -> int:
-        return _MAX_CELLS
-
-    @property
-    def latent_size(self) -> int:
-        return sum(self.model.block_sizes)
-
-    def evidence(self, cells: Cells) -> ProductEvidence:
-        return ProductEvidence(self.model, cells)
-
-    def kernel(self, latent: Values) -> ProductKernel:
-        return ProductKernel(self.model, latent)
-
-
 class _Belief(Belief):
     def predict(self, configurations: Configurations) -> Values:
         if grid_size(self._space) <= LARGE_GRID_CELLS or not len(configurations):
             return super().predict(configurations)
         # The members' variances would be most of the cost, so their scatter stands in for them.
-        posterior, pooled = self._thorough, []
+        posterior, pooled = self._for_the_whole_grid, []
         width = max(len(self._cells.means), sum(self._space.shape))
         blocks = 1 + len(configurations) * width * posterior.count // VALUES_AT_A_TIME
         for block in np.array_split(configurations, min(blocks, len(configurations))):
             medians = posterior.medians(representatives(self._space, block))
             pooled.append(pooled_median(medians, medians.var(axis=0) / 4 + 1e-14))
         return self._cells.floor + self._cells.span * np.concatenate(pooled)
+
+    @cached_property
+    def _for_the_whole_grid(self) -> Posterior:
+        members = max(_FEWEST_ON_A_GRID, _MEDIANS_ON_A_GRID // grid_size(self._space))
+        latent = thin(self._visited, min(members, _MOST_ON_A_GRID))
+        return self._posterior(latent, len(self._cells.means))
 
     def propose(self, count: int, candidates: Configurations | None = None) -> Configurations:
         space, seen = self._space, self._cells.points
@@ -98,6 +93,6 @@ class _Belief(Belief):
         covariances = min(2 * len(pairs), grid_size(space)) * len(offered)
         members = max(_FEWEST_IN_A_DESIGN, _COVARIANCES_IN_A_DESIGN // covariances)
         # Members of the last stage still predict from every cell, and need not move to do so.
-        latent = thin(self._staged.latent, members)
+        latent = thin(self._staged.latent, min(members, _MOST_IN_A_DESIGN))
         posterior = self._posterior(latent, max(len(seen), len(offered)))
         return offered[design.narrowing(posterior, space, pairs, offered, count)]

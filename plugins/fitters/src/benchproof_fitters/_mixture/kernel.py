@@ -5,7 +5,7 @@ On coordinates x and z, the logarithm of a component is
     size + tilt . (x + z) - weight . (x - z)^2
 
 Multiplied out, that is a row for x times a row for z, so a whole matrix of it is one product.
-A guess adds a linear kernel on its regressors, and is itself one more coordinate.
+A guess adds a linear kernel on its regressors.
 """
 
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from benchproof_fitters._coding import owners
 from benchproof_fitters._design import Configurations, Values
 from benchproof_fitters._mixture.cells import Cells
 from benchproof_fitters._mixture.guess import Guess, Trust
-from benchproof_fitters._mixture.inputs import Inputs, Layout
+from benchproof_fitters._mixture.inputs import Inputs, Layout, indicators_of
 from benchproof_fitters._mixture.likelihood import Solution
 from benchproof_fitters._mixture.prior import Members, Prior, latent_size
 
@@ -41,26 +41,25 @@ class Model:
     layout: Layout
     guess: Guess | None
 
-    @cached_property
+    @property
     def shape(self) -> tuple[int, ...]:
-        """The levels of the factors, among which a guess counts as one of two."""
-        return (*self.layout.shape, 2) if self.guess else self.layout.shape
+        return self.layout.shape
 
     @cached_property
     def block_sizes(self) -> list[int]:
         of_guess = self.guess.latent_size if self.guess else 0
-        return [latent_size(self.prior, self.shape), self.layout.latent_size, of_guess]
+        return [latent_size(self.prior, self.shape), of_guess, self.layout.latent_size]
 
     def features(self, points: Configurations) -> Features:
         regressors = self.guess.regressors(points) if self.guess else None
-        return Features(self.layout.codes(points), self.layout.indicators(points), regressors)
+        return Features(self.layout.codes(points), indicators_of(self.shape, points), regressors)
 
 
 class ProductKernel:
-    """One kernel for each row of standard normal numbers."""
+    """One kernel for each row of standard normal numbers, which ends in the gates."""
 
     def __init__(self, model: Model, latent: Values) -> None:
-        own, inputs, trust = np.split(latent, np.cumsum(model.block_sizes[:-1]), axis=1)
+        own, trust, inputs = np.split(latent, np.cumsum(model.block_sizes[:-1]), axis=1)
         self._model = model
         self.members = Members(model.prior, model.shape, own)
         self._inputs = Inputs(model.layout, inputs)
@@ -99,12 +98,7 @@ class ProductKernel:
         return kernel
 
     def coordinates(self, features: Features) -> Values:
-        coordinates = self._inputs.coordinates(features.codes, features.indicators)
-        if features.regressors is None:
-            return coordinates
-        guessed = np.arcsinh(features.regressors[:, :1])
-        guessed = np.broadcast_to(guessed, (*coordinates.shape[:2], 1))
-        return np.concatenate([coordinates, guessed], axis=2)
+        return self._inputs.coordinates(features.codes, features.indicators)
 
     def gram(self, features: Features, coordinates: Values) -> tuple[Values, Values]:
         """Return the kernel among some points, and its components."""
@@ -125,7 +119,7 @@ class ProductKernel:
         towards_others = components @ coordinates[:, None]
         towards_others -= totals[..., None] * coordinates[:, None]
         of_weights = 2 * np.einsum("mcnd,mnd->mcd", towards_others, coordinates)
-        starts = np.searchsorted(owners(self._model.shape), np.arange(len(self._distances)))
+        starts = self._model.layout.first_columns
         of_coefficients = [
             -np.add.reduceat(of_weights, starts, axis=2) / self._distances,
             2 * totals @ coordinates,
@@ -134,10 +128,9 @@ class ProductKernel:
 
         of_coordinates = 4 * np.einsum("mcnd,mcd->mnd", towards_others, self._weights)
         of_coordinates += 2 * totals.mT @ self._tilts
-        own = (..., slice(features.codes.shape[1]))
-        rest = [self._inputs.pull_back(of_coordinates[own], coordinates[own], features.indicators)]
+        rest = [self._inputs.pull_back(of_coordinates, features.codes, features.indicators)]
         if self._trust and (regressors := features.regressors) is not None:
-            rest.append(self._trust.pull_back((of_gram @ regressors * regressors).sum(axis=1)))
+            rest.insert(0, self._trust.pull_back((of_gram @ regressors * regressors).sum(axis=1)))
         return np.concatenate(of_coefficients, axis=2), np.hstack(rest)
 
     def _rows(self, coordinates: Values) -> Values:
@@ -166,25 +159,29 @@ class ProductKernel:
 
 class ProductEvidence:
     def __init__(self, model: Model, cells: Cells) -> None:
-        self.cells = cells
+        self._cells = cells
         self._model, self._features = model, model.features(cells.points)
 
     def log_likelihood(self, latent: Values) -> Values:
         kernel = ProductKernel(self._model, latent)
         gram, _ = kernel.gram(self._features, kernel.coordinates(self._features))
-        return Solution(kernel.members, self.cells, gram.reshape(len(gram), -1)).log_likelihood()
+        return Solution(kernel.members, self._cells, gram.reshape(len(gram), -1)).log_likelihood()
 
     def gradient(self, latent: Values) -> Values:
+        return self.solve(latent)[1]
+
+    def solve(self, latent: Values) -> tuple[Solution, Values]:
+        """Return the gradient too."""
         kernel = ProductKernel(self._model, latent)
         coordinates = kernel.coordinates(self._features)
         gram, components = kernel.gram(self._features, coordinates)
-        solution = Solution(kernel.members, self.cells, gram.reshape(len(gram), -1))
+        solution = Solution(kernel.members, self._cells, gram.reshape(len(gram), -1))
         of_gram = solution.gram_gradient()
         of_coefficients, rest = kernel.pull_back(
             of_gram.reshape(gram.shape), components, self._features, coordinates
         )
         gradient = solution.gradient(of_gram, of_coefficients)
-        return np.hstack([kernel.members.pull_back(gradient), rest])
+        return solution, np.hstack([kernel.members.pull_back(gradient), rest])
 
 
 def _exp(logarithms: Values) -> Values:

@@ -1,7 +1,7 @@
 """Sequential Monte Carlo: members meet the cells in stages, and move to where they fit.
 
 At each stage, those that predicted the new cells well are copied in place of the rest, and all then
-take a few Langevin steps. No step is ever rejected: the bias is small beside the prior's own.
+take a few steps. No Langevin step is ever rejected: the bias is small beside the prior's own.
 """
 
 import itertools
@@ -9,7 +9,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -24,9 +24,6 @@ _ALL_MEMBERS_UNTIL = 14
 _GROWTH = 1.25
 _FEWEST_MEMBERS = 7
 _CELLS_IN_ALL_ROUNDS = 200
-_MAX_PULL = 5.0
-_STEP_SIZE = 0.15
-_MOMENTUM = 0.85
 
 
 class Effort(NamedTuple):
@@ -40,7 +37,7 @@ class Effort(NamedTuple):
 # A small grid says little about the shape, so members that are many do better than moved ones.
 _ON_A_SMALL_GRID = Effort(members=128, steps=2, rounds=1)
 _ON_A_LARGER_GRID = Effort(members=64, steps=8, rounds=3)
-_SMALL_GRID_CELLS = 16
+SMALL_GRID_CELLS = 16
 
 
 class Swarm(NamedTuple):
@@ -54,11 +51,7 @@ class Swarm(NamedTuple):
 class Evidence(Protocol):
     """The likelihood of some cells, as a function of the members' standard normal numbers."""
 
-    cells: Cells
-
     def log_likelihood(self, latent: Values) -> Values: ...
-
-    def gradient(self, latent: Values) -> Values: ...
 
 
 @dataclass(frozen=True)
@@ -67,9 +60,12 @@ class Sampler(ABC):
     shape: tuple[int, ...]
     seed: int
 
+    selectiveness: ClassVar[float] = 1.0
+    """The power of the likelihood by which members are resampled."""
+
     @property
     def effort(self) -> Effort:
-        return _ON_A_SMALL_GRID if math.prod(self.shape) <= _SMALL_GRID_CELLS else _ON_A_LARGER_GRID
+        return _ON_A_SMALL_GRID if math.prod(self.shape) <= SMALL_GRID_CELLS else _ON_A_LARGER_GRID
 
     @property
     @abstractmethod
@@ -85,6 +81,9 @@ class Sampler(ABC):
 
     @abstractmethod
     def kernel(self, latent: Values) -> Kernel: ...
+
+    @abstractmethod
+    def move(self, latent: Values, cells: Cells, generator: np.random.Generator) -> Values: ...
 
     def stages(self) -> Iterator[int]:
         """Yield numbers of cells. They do not depend on the total, so a later fit can go on."""
@@ -108,8 +107,8 @@ class Sampler(ABC):
         surprise = evidence.log_likelihood(swarm.latent) - swarm.log_likelihood
         # After many cells at once a single member would take all the weight.
         surprise /= math.sqrt(max(1, count - swarm.cells))
-        kept = _resample(surprise, self._members_for(count), generator)
-        latent = self._move(swarm.latent[kept], evidence, generator)
+        kept = _resample(self.selectiveness * surprise, self._members_for(count), generator)
+        latent = self.move(swarm.latent[kept], cells, generator)
         return Swarm(count, latent, evidence.log_likelihood(latent))
 
     def wander(self, swarm: Swarm, cells: Cells) -> Values:
@@ -118,30 +117,14 @@ class Sampler(ABC):
         rounds = min(self.effort.rounds, _CELLS_IN_ALL_ROUNDS // len(cells.means))
         if rounds and _informative(cells):
             generator = np.random.default_rng([self.seed, len(cells.means), 1])
-            evidence = self.evidence(cells)
             for _ in range(rounds):
-                visited.append(self._move(visited[-1], evidence, generator))
+                visited.append(self.move(visited[-1], cells, generator))
         return np.concatenate(visited)
 
     def _members_for(self, cells: int) -> int:
         """Many cells cost more, and leave less doubt about the shape."""
         share = min(1.0, (_ALL_MEMBERS_UNTIL / cells) ** 0.9)
         return max(_FEWEST_MEMBERS, round(self.effort.members * share))
-
-    def _move(self, latent: Values, evidence: Evidence, generator: np.random.Generator) -> Values:
-        # More cells make a narrower posterior.
-        narrowing = math.sqrt(_EVERY_CELL_UNTIL / len(evidence.cells.means))
-        size = _STEP_SIZE * min(1.0, narrowing)
-        velocity = generator.standard_normal(latent.shape)
-        for step in range(self.effort.steps):
-            force = evidence.gradient(latent).clip(-_MAX_PULL, _MAX_PULL) - latent
-            if step:
-                kick = math.sqrt(1 - _MOMENTUM**2) * generator.standard_normal(latent.shape)
-                velocity = _MOMENTUM * velocity + kick + size * force
-            else:
-                velocity += size * force / 2
-            latent = latent + size * velocity
-        return latent
 
 
 class Learner:
