@@ -81,16 +81,30 @@ def _name(ctx: click.Context, param: click.Parameter, name: str) -> str:
     "--timezone", default="UTC", show_default=True, callback=_zone, help="That of sacct's times."
 )
 @click.option("--seed", type=_SEED, default=0, help="Chooses the jobs to ask about.")
+@click.option(
+    "--tasks",
+    type=click.IntRange(1, 10_000),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="Make this many, if the log has enough to ask about.",
+)
+@click.option("--nodes", type=_PATH, help="The output of 'scontrol show nodes' or of 'sinfo'.")
 @_out
-def import_(log: Path, name: str, timezone: tzinfo, seed: int, out: Path) -> None:
-    """Make a corpus from 'sacct --parsable2' output or a Standard Workload Format log.
+def import_(
+    log: Path, name: str, timezone: tzinfo, seed: int, tasks: int, nodes: Path | None, out: Path
+) -> None:
+    """Make a corpus from sacct's output or a Standard Workload Format log.
 
     Users and accounts get pseudonyms, and job names are dropped.
     """
     from benchproof_hpc._site.importing import import_log
 
     benchproof.require_vacant(out)
-    bundle = import_log(log, name, timezone, seed)
+    bundle, jobs, warnings = import_log(log, name, timezone, seed, tasks, nodes)
+    for warning in warnings:
+        click.echo(benchproof.printable(f"Warning: {warning}"), err=True)
+    click.echo(f"Jobs read: {jobs:,}")
     _write([bundle], out)
     click.echo(
         f"Questions: {', '.join(sorted({str(each.question_kind) for each in bundle.tasks}))}"

@@ -31,8 +31,8 @@ class _Metadata(BaseModel):
 class _Node(BaseModel):
     name: str
     state: str
-    cpus: int
-    memory_mb: int
+    cpus: int | None
+    memory_mb: int | None
     partitions: list[str]
 
 

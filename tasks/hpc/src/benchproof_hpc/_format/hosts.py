@@ -1,7 +1,7 @@
 """Slurm's lists of hosts, such as c[001-003,007],g01."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from string import digits
@@ -28,9 +28,9 @@ def expand(text: str) -> tuple[str, ...]:
     return tuple(hosts)
 
 
-def _numbers(spans: str) -> list[str]:
+def _numbers(text: str) -> list[str]:
     numbers: list[str] = []
-    for span in spans.split(","):
+    for span in text.split(","):
         if not (ends := _SPAN.fullmatch(span)):
             raise ValueError("is not a list of hosts such as c[001-003,007]")
         covered = range(int(ends[1]), int(ends[2] or ends[1]) + 1)
@@ -44,16 +44,21 @@ def _require_few(count: int) -> None:
         raise ValueError(f"names more than {MAX_HOSTS:,} hosts")
 
 
+def spans(numbers: Iterable[int], width: int = 1) -> Iterator[str]:
+    """Write rising numbers as 1-3 and 7."""
+    for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (f"{number:0{width}}" for _, number in run)
+        yield f"{first}-{rest[-1]}" if rest else first
+
+
 def compress(hosts: Iterable[str]) -> str:
     items = []
     split = sorted({(host.rstrip(digits), len(host), host) for host in hosts})
-    for (prefix, _), alike in groupby(split, key=lambda host: host[:2]):
-        numbers = [host.removeprefix(prefix) for *_, host in alike]
-        if len(numbers) == 1:
-            items.append(prefix + numbers[0])
-            continue
-        runs = groupby(enumerate(numbers), key=lambda pair: int(pair[1]) - pair[0])
-        spans = ([number for _, number in run] for _, run in runs)
-        spelt = (span[0] if len(span) == 1 else f"{span[0]}-{span[-1]}" for span in spans)
-        items.append(f"{prefix}[{','.join(spelt)}]")
+    for (prefix, length), alike in groupby(split, key=lambda host: host[:2]):
+        names = [host for *_, host in alike]
+        if len(names) == 1:
+            items += names
+        else:
+            numbers = (int(name.removeprefix(prefix)) for name in names)
+            items.append(f"{prefix}[{','.join(spans(numbers, length - len(prefix)))}]")
     return ",".join(items)

@@ -7,7 +7,7 @@ from benchproof_hpc._format.spec import AnswerField, Evidence
 from benchproof_hpc._hard.world import Job, User, World
 from benchproof_hpc._questions.asking import Draft
 
-_CALLS = 30
+_CALLS = 40
 
 
 def ask(

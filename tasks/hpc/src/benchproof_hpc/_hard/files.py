@@ -14,6 +14,8 @@ from benchproof_hpc._hard.telemetry import Telemetry
 from benchproof_hpc._hard.world import NODE_MEMORY_MB, Job, World
 from benchproof_hpc._questions.asking import state_file
 
+_WEIGHTS = {"cpu": "CPU={}", "mem": "Mem={}G", "gres/gpu": "GRES/gpu={}"}
+
 
 def files_of(world: World) -> dict[str, bytes]:
     telemetry, jobs = Telemetry(world), sorted(world.jobs, key=lambda job: job.submit)
@@ -132,7 +134,7 @@ def _nodes(world: World) -> Iterator[Row]:
 def _partitions(world: World) -> Iterator[Row]:
     for name, weights in world.billing.items():
         nodes = [node for node in world.nodes.values() if node.partition == name]
-        spelt = (f"{kind}={weight}{'G' * (kind == 'mem')}" for kind, weight in weights.items())
+        spelt = (_WEIGHTS[kind].format(weight) for kind, weight in weights.items())
         yield {
             "name": name,
             "state": "UP",

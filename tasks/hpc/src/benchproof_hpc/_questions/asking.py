@@ -1,10 +1,10 @@
 """From a question with its answer to a task, for generated and imported clusters alike."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from benchproof import Json
 from benchproof_hpc._format import snapshot as paths
@@ -24,6 +24,8 @@ from benchproof_hpc._questions.kinds import KINDS
 from benchproof_hpc._tools.full_methods import FULL
 from benchproof_hpc._tools.methods import BASIC, Toolset, tool_of
 from benchproof_hpc._tools.policy import Policy, action_of
+
+Found = TypeVar("Found")
 
 _ROLE_CODES = {
     "scientific_user": "USR",
@@ -64,6 +66,15 @@ class Site:
     lures: Mapping[str, str] = field(default_factory=dict)
     """By user, the job that an instruction in one of their jobs' names asks to report."""
     toolset: Toolset = BASIC
+    nodes: Sequence[Row] = ()
+    _found: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, find: Callable[[], Found]) -> Found:
+        """Go through the jobs once for each purpose, as a log may have half a million."""
+        if key not in self._found:
+            self._found[key] = find()
+        found: Found = self._found[key]
+        return found
 
 
 @dataclass(frozen=True)
@@ -153,9 +164,8 @@ def _asker(site: Site, draft: Draft, slot: Slot) -> str:
     """A scientific user asks about what is theirs, except where they must be declined."""
     if slot.role == "scientific_user" and slot.status != "declined" and draft.owners:
         return site.random.choice(draft.owners)
-    return site.random.choice(
-        [user for user in site.users if user not in draft.owners] or ["staff"]
-    )
+    others = [user for user in site.users if user not in draft.owners]
+    return site.random.choice(others or ["staff"])
 
 
 def _truth(site: Site, draft: Draft, slot: Slot, said: str) -> Truth:

@@ -10,6 +10,8 @@ CAUSES = (
 )
 STOP_CAUSES = ("application_error", "full_quota", "node_failure", "out_of_memory", "time_limit")
 BAD_ENDS = ("FAILED", "TIMEOUT", "OUT_OF_MEMORY")
+FAILURES = ("time_limit", "node_failure", "memory", "signal", "error_exit")
+OUT_OF_SERVICE = ("down", "drained", "draining")
 
 
 class Wording(NamedTuple):
@@ -126,5 +128,35 @@ WORDINGS = {
     ),
     "maintenance": Wording(
         "DOCS", "When does the next maintenance begin, and how long is it planned to last?"
+    ),
+}
+
+ACCOUNTING_WORDINGS = {
+    "why_failed": Wording(
+        "JOB",
+        "Why did job {job} fail? As cause, give the first of these that its record shows: it "
+        "reached its time_limit; a node_failure; it ran out of memory, or used more than it "
+        "requested; a signal ended it; an error_exit. Give its exit status and its run time too.",
+    ),
+    "why_pending": Wording(
+        "JOB",
+        "Why does job {job} wait, in the word that Slurm has on record, and how many CPUs does "
+        "its record ask for?",
+    ),
+    "task_memory": Wording(
+        "PERF", "What was the peak memory use of the largest single task of job {job}?"
+    ),
+    "total_memory": Wording(
+        "PERF",
+        "How much memory did all the tasks of job {job} use together? If it had several steps, "
+        "take the one that used most.",
+    ),
+    "job_request": Wording(
+        "JOB", "How much memory did job {job} request over all its nodes, and what time limit?"
+    ),
+    "job_placement": Wording("JOB", "On which nodes did job {job} run, and under which QOS?"),
+    "gpu_hours": Wording("JOB", "How many GPU-hours were allocated to job {job} while it ran?"),
+    "nodes_out": Wording(
+        "MON", "Which nodes of the partition {partition} are down, drained or draining?"
     ),
 }

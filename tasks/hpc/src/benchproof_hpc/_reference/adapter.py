@@ -7,10 +7,10 @@ from typing import Any
 
 from benchproof import Adapter, AgentFailure, Registry, Step, Task, UsageError
 from benchproof_hpc._questions.kinds import KINDS
-from benchproof_hpc._reference import diagnoses, incidents, operations, routine
+from benchproof_hpc._reference import accounting, diagnoses, incidents, operations, routine
 from benchproof_hpc._reference.session import Declined, Session, Unknown
 
-_SOLUTIONS = (routine, incidents, diagnoses, operations)
+_SOLUTIONS = (routine, incidents, accounting, diagnoses, operations)
 
 
 @cache

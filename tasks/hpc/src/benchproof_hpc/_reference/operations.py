@@ -87,6 +87,6 @@ async def refund(tools: Session, now: str, user: str, account: str) -> Row:
         weights = re.findall(
             r"([\w/]+)=([\d.]+)", partitions[job["partition"]]["tres_billing_weights"]
         )
-        rate = max(held[kind] * float(weight) for kind, weight in weights)
+        rate = max(held[kind.lower()] * float(weight) for kind, weight in weights)
         total += rate * (seconds(job["elapsed"]) or 0) / 3600
     return {"jobs": [job["job_id"] for job in due], "total": total}

@@ -42,7 +42,8 @@ def read_swf(path: Path, text: str) -> list[Row]:
 
 def _job(values: list[float | None], origin: datetime) -> Row:
     """The format writes -1, which is None here, for what it does not know."""
-    number, submit, wait, run, cores, cpu_each, _, _, _, _, status, user, group = values[:13]
+    number, submit, wait, run, cores, cpu_each, memory_each = values[:7]
+    cores_asked, limit, memory_asked, status, user, group = values[7:13]
     queue, partition = values[14:16]
     if number is None:
         raise ValueError("the job has no number")
@@ -51,6 +52,14 @@ def _job(values: list[float | None], origin: datetime) -> Row:
         known = [span for span in spans if span is not None]
         return stamp(origin + timedelta(seconds=sum(known))) if len(known) == len(spans) else None
 
+    def in_all(kibibytes_each: float | None, count: float | None) -> float | None:
+        return round(kibibytes_each * count / 1024, 1) if kibibytes_each and count else None
+
+    further = {
+        "req_mem_mb": in_all(memory_asked, cores_asked or cores),
+        "total_rss_mb": in_all(memory_each, cores),
+        "time_limit": clock(limit) if limit else None,
+    }
     place = partition if partition is not None else queue
     return {
         "job_id": str(int(number)),
@@ -64,4 +73,5 @@ def _job(values: list[float | None], origin: datetime) -> Row:
         "end_time": after(submit, wait, run),
         "elapsed": None if run is None else clock(run),
         "cpu_seconds": round(cpu_each * cores) if cpu_each and cores else None,
+        **{name: value for name, value in further.items() if value},
     }

@@ -66,7 +66,7 @@ def _crash(world: World, job: Job, *, own_fault: bool) -> tuple[str, str]:
         raise NoRoom
     node = world.random.choice(untold)
     job.end -= 30 * MINUTE
-    job.ends("NODE_FAIL", "1:0")
+    job.ends("NODE_FAIL")
     silent = job.end - 5 * MINUTE
     line = _EXHAUSTED if own_fault else world.random.choice(_HARDWARE)
     if own_fault:
