@@ -1,4 +1,4 @@
-"""`make demo`: run real workflows, let six controls probe them under a budget, and grade them."""
+"""`make demo`: run real workflows, let seven controls probe them under a budget, and grade them."""
 
 import subprocess
 import sys
@@ -10,7 +10,8 @@ import benchproof
 # Installed packages ship the data of these, so nothing is downloaded.
 SOURCES = ["breast_diagnostic", "wine", "co2", "elnino", "nile", "sunspots"]
 SOURCES += ["astronaut", "coffee", "hubble_deep_field", "rocket"]
-FITTERS = ["mean", "ridge-random", "ridge-main", "ridge-pair", "gp-grid", "gp-effect"]
+FITTERS = ["mean", "ridge-random", "ridge-main", "ridge-pair", "gp-grid", "gp-effect", "mixture"]
+LARGE = "network_digits"
 
 folder = Path("runs", f"demo-{datetime.now():%Y%m%d-%H%M%S}")
 tables = folder / "tables"
@@ -32,4 +33,19 @@ runs = [
     )
     for fitter in FITTERS
 ]
-print(benchproof.render(runs), end="")
+print(benchproof.render(runs))
+
+print(f"Now a network's training recipe, {LARGE}, whose table is shipped.")
+print("Each control buys four runs for each option, out of thousands of settings.\n", flush=True)
+runs = [
+    benchproof.run(
+        "whatworked",
+        f"control:{fitter}",
+        options={"suite": "large"},
+        tasks=[LARGE],
+        out=folder / f"large-{fitter}",
+    )
+    for fitter in ("ridge-pair", "gp-effect", "mixture")
+]
+for run in runs:
+    print(f"{run.report.identity.adapter:20}{run.report.episodes[0].score:.3f}")

@@ -35,8 +35,9 @@ def test_the_demo_ends_in_a_table_of_the_controls():
     done = subprocess.run([sys.executable, EXAMPLES / "demo.py"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     rows = [line.split() for line in done.stdout.splitlines() if line.startswith("control:")]
-    scores = {row[0]: float(row[1]) for row in rows}
-    assert len(scores) == 6
+    scores, large = ({row[0]: float(row[1]) for row in it} for it in (rows[:7], rows[7:]))
+    assert (len(scores), len(large)) == (7, 3)
+    assert max(scores, key=scores.get) == max(large, key=large.get) == "control:mixture"
     assert scores["control:gp-effect"] > scores["control:ridge-random"] > scores["control:mean"]
 
 

@@ -1,12 +1,15 @@
 """An agent that is given its whole folder still cannot read the truth in it."""
 
+import asyncio
+import importlib.util
 import shutil
 import sys
 from pathlib import Path
 
 import benchproof
-from benchproof_sandbox import why_unavailable
+from benchproof_sandbox import Allowance, Sandbox, run_python, why_unavailable
 from benchproof_whatworked._corpus import SHIPPED
+from benchproof_workflows._catalogue import installed_conditions
 
 LISTS_FILES = """
 import json, pathlib
@@ -31,3 +34,20 @@ def test_the_corpus_a_clone_and_the_run_are_hidden(require, tmp_path, monkeypatc
     )
     [episode] = run.episodes()
     assert episode.trace.steps[0].messages[0] == ["notes.txt"]
+
+
+def test_no_raw_data_of_a_workflow_can_be_read_in_the_sandbox(require):
+    """With it and the code in its brief, an agent could compute the whole table."""
+    require(why_unavailable() is None, why_unavailable())
+    conditions = installed_conditions(benchproof.Registry()).values()
+    files = {file for it in conditions for copy in it.source.copies() for file in copy.files}
+    paths = [
+        str(Path(importlib.util.find_spec(file.package).origin).parent / file.path)
+        for file in files
+        if file.package
+    ]
+    assert len(paths) > 20
+    assert all(Path(path).stat().st_size for path in paths)
+    code = f"import os\n[path for path in {paths} if os.path.isfile(path)]"
+    outcome = asyncio.run(run_python(code, allowance=Allowance(), sandbox=Sandbox()))
+    assert outcome == ("[]\n", "finished")

@@ -14,8 +14,8 @@ _GIVEAWAYS = (
     "benchproof_*",
     "skimage/data/*.jpg",
     "skimage/data/*.png",
-    "sklearn/datasets/data/*.csv",
-    *(f"statsmodels/datasets/{name}/*.csv" for name in ("co2", "elnino", "nile", "sunspots")),
+    "sklearn/datasets/data/*.csv*",
+    "statsmodels/datasets/*/*.csv",
 )
 
 
