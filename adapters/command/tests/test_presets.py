@@ -168,7 +168,14 @@ def test_episodes_that_overlap_share_a_renewed_sign_in(acme, quiz):
     assert quiz(spec, family={"size": 2}, jobs=2, **settings).report.score.mean == 1
 
 
-@pytest.mark.parametrize("change", ["write_text('{')", "symlink_to(sys.argv[0] + '.json')"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "write_text('{')",
+        """write_text('{"token": "", "a": 1}')""",
+        "symlink_to(sys.argv[0] + '.json')",
+    ],
+)
 def test_only_a_whole_file_of_the_agents_own_replaces_a_sign_in(acme, quiz, change):
     Path("auth.json").write_text('{"token": "old"}')
     spec = acme(f"file = home / 'acme/auth.json'; file.unlink(); file.{change}; emit(said='')")

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from benchproof import BenchproofError
+from benchproof import BenchproofError, Json
 from benchproof_command._agent.facts import parse_event
 from benchproof_command._agent.home import Home
 
@@ -59,12 +59,21 @@ class SignInCopy:
                 # At the start, or another episode has renewed it.
                 self._home.write(self._name, original)
                 self._content = original
-            elif copy != original and parse_event(copy):
+            elif copy != original and _loses_nothing(
+                parse_event(original) or {}, parse_event(copy)
+            ):
                 _replace(self._original, copy)
                 self._content = copy
         except OSError as error:
             message = f"Cannot keep the sign-in in {self._original} up to date: {error}."
             raise BenchproofError(message) from error
+
+
+def _loses_nothing(old: Json, new: Json) -> bool:
+    """The agent can write anything to its copy, and must not sign the user out."""
+    if isinstance(old, dict):
+        return isinstance(new, dict) and all(_loses_nothing(old[it], new.get(it)) for it in old)
+    return bool(new) or not old
 
 
 def _replace(path: Path, content: bytes) -> None:
