@@ -16,7 +16,7 @@ _SUBJECTS = {
     "partition_limit": "the partition",
     "partition_down": "the partition",
     "reservation": "the reservation",
-    "drained_node": "the node",
+    "drained_node": "a drained node that it could have run on",
     "held": "the job's own id",
     "begin_time": "the job's own id",
     "dependency": "the id of the job that it depended on",

@@ -81,7 +81,7 @@ def association_limit(site: Site, variant: str) -> Scenario:
     decision = f"granted in part: {granted} {unit} at a time, in the account {account} only."
     site.ticket(
         f"Limit of {user}",
-        f"{user} asks to use {granted + site.number(2, 9)} {unit} at a time.\nDecision: "
+        f"{user} asks for a limit of {granted + site.number(2, 9)} {unit} at a time.\nDecision: "
         + ("refused. The present limit stays." if variant == "refused" else decision),
     )
     job, found = _Stuck(site, f"--account={account}"), diagnosis("association_limit", account)
