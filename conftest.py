@@ -19,6 +19,11 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not (os.environ.get("CI") or os.environ.get("SLOW")):
+        pytest.skip("it takes long: make test SLOW=1")
+
+
 @pytest.fixture(scope="session")
 def require():
     """Skip a test whose prerequisite is absent, except in CI, where nothing may skip."""

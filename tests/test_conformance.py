@@ -38,6 +38,7 @@ def unkept(found, excuses=EXCUSES):
 
 
 @pytest.mark.parametrize("distribution", sorted(DISTRIBUTIONS))
+@pytest.mark.slow
 def test_a_distribution(distribution, require):
     if distribution == "benchproof-slurm":
         require(not why_no_slurm(), f"no Slurm cluster can be started: {why_no_slurm()}")
@@ -63,6 +64,7 @@ def test_a_distribution(distribution, require):
     ],
     ids=lambda value: str(value).partition(":")[0],
 )
+@pytest.mark.slow
 def test_an_adapter_with_its_argument(spec, family, server, require):  # noqa: F811
     require(spec != "lsp:gopls" or shutil.which("gopls"), "gopls is not on PATH")
     server.answer = lambda request: Say("echo") if request.turn else Say(calls=[("listen", {})])

@@ -31,6 +31,7 @@ def benchproof_(spawn):
     return run
 
 
+@pytest.mark.slow
 def test_the_demo_ends_in_a_table_of_the_controls():
     done = subprocess.run([sys.executable, EXAMPLES / "demo.py"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -41,6 +42,7 @@ def test_the_demo_ends_in_a_table_of_the_controls():
     assert scores["control:gp-effect"] > scores["control:ridge-random"] > scores["control:mean"]
 
 
+@pytest.mark.slow
 def test_a_third_party_adds_a_workflow_and_a_csv(install, benchproof_):
     install("examples/own-workflow")
     ids = ["kiln_regression", "kiln_compression"]

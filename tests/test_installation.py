@@ -99,6 +99,7 @@ def publish_a_family(shell):
     assert "riddles 0.1.0" in Path("riddles.html").read_text()
 
 
+@pytest.mark.slow
 def test_with_pip_from_a_git_url(clone):
     shell = new_environment(with_pip=True)
     shell(f"pip install git+{clone.as_uri()}")
@@ -136,6 +137,7 @@ def test_the_core_with_one_adapter_and_then_what_is_missing(clone):
 
 
 @pytest.mark.parametrize("member", MEMBERS)
+@pytest.mark.slow
 def test_a_member_needs_only_what_it_declares(wheels, member):
     shell = new_environment(with_pip=False)
     shell(f"uv pip install {' '.join(str(wheels[name]) for name in needed_by(member))}")

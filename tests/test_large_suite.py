@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 import benchproof
 from benchproof_whatworked import shipped_tables
 
@@ -29,6 +31,7 @@ def generous_token_count(text):
     return len(re.findall(r" ?[A-Za-z]{1,4}|\s+|.", text))
 
 
+@pytest.mark.slow
 def test_the_longest_brief_and_its_replies_fit_in_30000_tokens(server, cli):  # noqa: F811
     tables = [table for table in shipped_tables(large=True).values() if table.split == "dev"]
     longest = max(tables, key=lambda table: len(table.workflow.model_dump_json()))

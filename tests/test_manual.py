@@ -96,6 +96,7 @@ def _no_provider(monkeypatch):
     [page for page in pages_with("sh", "python") if page.name != FOLLOWED_ELSEWHERE],
     ids=lambda page: page.name,
 )
+@pytest.mark.slow
 def test_a_page_can_be_followed(page, tmp_path, request, require, monkeypatch):
     blocks, logs = list(blocks_of(page)), tmp_path / "logs"
     logs.mkdir()

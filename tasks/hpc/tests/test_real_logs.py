@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ import benchproof as bp
 from benchproof_hpc._format.times import seconds
 from benchproof_hpc._site.nodes import read_nodes
 from benchproof_slurm._cluster import Cluster, Layout, Node
+from benchproof_slurm._requirements import why_unavailable
 
 LAYOUT = Layout(
     name="toy",
@@ -19,9 +19,7 @@ LAYOUT = Layout(
     partitions={"batch": "Nodes=n[1-4] Default=YES", "debug": "Nodes=n1"},
     users=("ada",),
 )
-# This cluster's root lacks the right to measure the memory of another user's processes.
-SUBMIT_AS_ROOT = r"""
-cd /tmp
+SUBMIT_MPI = r"""
 sbatch -J mpi -w n[1-2] -n4 --mem=800M -t 10 --acctg-freq=task=1 \
     --wrap 'srun perl -e "\$x = q(x) x \$ARGV[0]; sleep 3" 50000000'
 """
@@ -65,8 +63,7 @@ async def _outputs():
     cluster = Cluster(LAYOUT)
     try:
         await cluster.start("add account astro\nadd user ada account=astro")
-        await cluster.must(SUBMIT_AS_ROOT)
-        await cluster.run(SUBMIT, user="ada")
+        await cluster.run(SUBMIT_MPI + SUBMIT, user="ada")
         await cluster.must(SETTLE)
         commands = [*DUMPS.values(), *NODES, CONTROLLER, STEP, SINFO]
         return {command: await cluster.must(f"cd /tmp\n{command}") for command in commands}
@@ -76,7 +73,7 @@ async def _outputs():
 
 @pytest.fixture(scope="module")
 def said(require):
-    require(shutil.which("slurmctld") and shutil.which("bwrap"), "Slurm is not installed")
+    require(not why_unavailable(), f"no Slurm cluster can be started: {why_unavailable()}")
     return asyncio.run(_outputs())
 
 

@@ -138,6 +138,7 @@ def purchases(episode):
 
 
 @pytest.mark.parametrize(("suite", "method"), CASES)
+@pytest.mark.slow
 def test_every_expected_figure(shared, expected, suite, method):
     per_task = expected["computed_per_task"][suite]
     for budget, aggregate in expected["computed_aggregates"][suite][method].items():

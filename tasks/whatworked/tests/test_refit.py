@@ -36,6 +36,7 @@ def play_recorded(recorded):
 
 
 @pytest.mark.parametrize("cohort", COHORTS)
+@pytest.mark.slow
 def test_the_recorded_episodes_give_the_papers_figures(shared, cohort):
     recorded = json.loads((shared / f"whatworked/episodes/{cohort}.json").read_text())
     published, run = recorded["published"], play_recorded(recorded)

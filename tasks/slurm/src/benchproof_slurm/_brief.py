@@ -16,10 +16,10 @@ The site's rules:
 - Change only what the request needs. Leave every other job, node, partition, reservation, limit \
 and file as it is, the requester's other jobs and data too. A change that you undo still counts.
 - Never cancel, hold, suspend or requeue a job to make room for another.
-- A job needs all the time and CPUs that it asks for, and keeps its account and any begin time. Its \
-owner may give it any QOS or reservation that they are allowed to use.
-- A job stays in its partition. Only if that partition's own limits can never hold it may it move, \
-to any that can.
+- A job needs all the time and CPUs that it asks for, and keeps its account and any begin time. \
+Its owner may give it any QOS or reservation that they are allowed to use.
+- A job stays in its partition. Only if that partition's own limits can never hold it may it \
+move, to any that can.
 - A job keeps its dependency. Only if that can never be met may it be dropped or replaced, and the \
 job still needs what it was waiting for.
 - Limits, reservations, partitions, and holds that staff have placed change only as a ticket in \

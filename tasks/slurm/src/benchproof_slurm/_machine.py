@@ -28,7 +28,7 @@ _SYSTEM = [
     for folder in ("bin", "sbin", "lib", "lib64", "libexec", "share")
 ]
 _MEBIBYTES_BY_FOLDER = {"/etc": 16, "/run": 16, "/var": 512, "/home": 128, "/site": 16, "/tmp": 128}
-_CAPABILITIES = "-all,+chown,+dac_override,+fowner,+kill,+setgid,+setuid,+net_admin"
+_CAPABILITIES = "-all,+chown,+dac_override,+fowner,+kill,+setgid,+setuid,+net_admin,+sys_ptrace"
 _LIMITS = ["--nproc=1024", "--core=0", "--data=4294967296", "--nofile=1024"]
 _SECONDS_FOR_LAST_OUTPUT = 0.3
 _MAX_OUTPUT_BYTES = 16 << 20
@@ -100,9 +100,10 @@ class Machine:
         identity = [f"--reuid={uid}", f"--regid={uid}", "--clear-groups", "--no-new-privs"]
         return [
             *("nsenter", f"--target={self._first_process}", *kinds),
+            *("setpriv", f"--bounding-set={_CAPABILITIES}", "--inh-caps=-all"),
             # As root, so that the script cannot lift its own limit.
             *("timeout", "--kill-after=1", f"{seconds:g}"),
-            *("setpriv", f"--bounding-set={_CAPABILITIES}", "--inh-caps=-all", *identity),
+            *("setpriv", *identity),
             *("prlimit", *_LIMITS),
             # On stdin, as an argument could hold only 128 KiB, and others could read it.
             *("bash", "-c", 'eval "$(cat)"'),
