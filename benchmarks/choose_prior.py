@@ -1,7 +1,8 @@
 """Choose the mixture's prior, and check the choice by leaving out one family at a time.
 
 `python benchmarks/choose_prior.py SURFACES_FOLDER` plays random priors from the ranges below. The
-shipped prior is the mean of the best quarter.
+shipped prior is the mean of the best quarter. It plays the first revision, whose settings the
+current one keeps.
 """
 
 import statistics
@@ -14,7 +15,7 @@ import numpy as np
 
 import benchproof
 from _suites import rows
-from benchproof_fitters._mixture import Mixture
+from benchproof_fitters._mixture.first import FirstMixture
 from benchproof_fitters._mixture.prior import Prior
 
 CANDIDATES = 32
@@ -37,7 +38,7 @@ def play(trial: tuple[int, dict[str, float], Path]) -> tuple[int, Scores]:
     """Return the recovery by row and family."""
     number, settings, surfaces = trial
     registry, scores = benchproof.Registry(), {}
-    registry.add("fitters", "trial", type("Trial", (Mixture,), {"prior": Prior(**settings)}))
+    registry.add("fitters", "trial", type("Trial", (FirstMixture,), {"prior": Prior(**settings)}))
     for title, arguments in rows(surfaces).items():
         if "added" in title or "rules" in title:
             continue

@@ -74,8 +74,8 @@ def shapiq(name, order, table, rows, seed):
     return as_submitted(table, predicted, asked)
 
 
-def first(table, rows, seed):
-    return play(MIXTURE.earlier[0](), table, len(rows) - 2, seed)[0]
+def first(table, rows, seed, batch=1):
+    return play(MIXTURE.earlier[0](), table, len(rows) - 2, seed, batch)[0]
 
 
 METHODS = {
@@ -95,12 +95,12 @@ def main() -> None:
     parser.add_argument("methods", nargs="*", help=", ".join(METHODS))
     parser.add_argument("--surfaces", type=Path)
     parser.add_argument("--runs", type=int, default=4, help="For each option.")
-    parser.add_argument("--batch", type=int, default=1, help="Runs that the mixture buys at once.")
+    parser.add_argument("--batch", type=int, default=1, help="Runs that a mixture buys at once.")
     parser.add_argument("--seeds", type=int, default=1)
     given = parser.parse_args()
     tables = read_tables(given.surfaces).values() if given.surfaces else large_tables([])
-    rivals = {name: METHODS[name] for name in given.methods}
-    names, totals = ["mixture", *rivals], defaultdict(list)
+    rivals = METHODS | {"first": partial(first, batch=given.batch)}
+    names, totals = ["mixture", *given.methods], defaultdict(list)
     print("| Recovery (CPU s) |", *(f"{name} |" for name in names))
     print("|---|" + "---:|" * len(names))
     for table in (table for table in tables if table.options >= 8):

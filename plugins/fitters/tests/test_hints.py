@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchproof import Factor, Hints, Observations, Rule, Space, UsageError
-from benchproof_fitters._mixture import Mixture
+from benchproof_fitters._mixture import Mixture, fitter
 from benchproof_fitters._mixture.guess import Guess
 from benchproof_surface import edges, grid, positions
 
@@ -71,7 +71,8 @@ def test_false_hints_are_overruled():
     assert (table[1, 1, :, :, 1] - table[1, 0, :, :, 1]).mean() == pytest.approx(1, abs=0.2)
 
 
-def test_a_rule_is_found_without_a_hint():
+def test_a_rule_is_found_without_a_hint(monkeypatch):
+    monkeypatch.setattr(fitter, "_PLAIN_GRID_CELLS", 0)
     generator, space = np.random.default_rng(0), Space(factors=SPACE.factors[:5])
     cells, rough = grid(space), generator.random(space.shape)
     rough[0, 1] = rough[0, 0]

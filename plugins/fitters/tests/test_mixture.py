@@ -5,7 +5,7 @@ import pytest
 import scipy.stats
 
 from benchproof import Factor, Observations, Space, UsageError
-from benchproof_fitters._mixture import Mixture, belief, kernel, moves
+from benchproof_fitters._mixture import Mixture, belief, fitter, kernel, moves
 from benchproof_fitters._mixture.belief import _pooled_bounds
 from benchproof_fitters._mixture.cells import Cells
 from benchproof_fitters._mixture.guess import Guess
@@ -15,6 +15,11 @@ from benchproof_fitters._mixture.prior import Prior
 from benchproof_surface import edges, grid, positions, sample
 
 EFFECT = np.array([-1.0, 1.0])
+
+
+@pytest.fixture(autouse=True)
+def _gated_members_on_small_grids_too(monkeypatch):
+    monkeypatch.setattr(fitter, "_PLAIN_GRID_CELLS", 0)
 
 
 def make_space(*shape):

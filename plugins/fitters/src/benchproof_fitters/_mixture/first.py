@@ -2,7 +2,7 @@
 
 It knows no hints or gates, takes levels as unordered, and evaluates its kernels pair by pair. Its
 numbers must never change, and so neither may the arithmetic of the modules that it shares.
-The current revision still uses it on the smallest grids.
+The current revision still uses it on small grids.
 """
 
 import math
@@ -32,12 +32,13 @@ class FirstMixture(Fitter):
     """Averages over shapes of surface, and measures what most narrows the conditional effects."""
 
     earlier = ()
+    prior = Prior()
 
     def __init__(self) -> None:
         self._learner = Learner()
 
     def fit(self, space: Space, seen: Observations, *, seed: int) -> Surface:
-        cells, sampler = Cells.pool(space, seen), _Sampler(Prior(), space.shape, seed)
+        cells, sampler = Cells.pool(space, seen), _Sampler(self.prior, space.shape, seed)
         return _Belief(space, cells, sampler, self._learner)
 
 

@@ -15,11 +15,13 @@ from benchproof_fitters._mixture.guess import Guess
 from benchproof_fitters._mixture.inputs import Layout
 from benchproof_fitters._mixture.kernel import Model
 from benchproof_fitters._mixture.moves import GatedSampler
-from benchproof_fitters._mixture.posterior import VALUES_AT_A_TIME, Posterior
+from benchproof_fitters._mixture.posterior import Posterior
 from benchproof_fitters._mixture.prior import Prior
-from benchproof_fitters._mixture.sampler import SMALL_GRID_CELLS, Learner
+from benchproof_fitters._mixture.sampler import Learner
 from benchproof_surface import grid_size, representatives
 
+_PLAIN_GRID_CELLS = 64
+_VALUES_IN_A_BLOCK = 1 << 19
 _MEDIANS_ON_A_GRID = 1 << 18
 _FEWEST_ON_A_GRID, _MOST_ON_A_GRID = 16, 48
 _COVARIANCES_IN_A_DESIGN = 1 << 19
@@ -41,17 +43,14 @@ class Mixture(Fitter):
     def fit_with_hints(
         self, space: Space, seen: Observations, hints: Hints, *, seed: int
     ) -> Surface:
-        if grid_size(space) <= SMALL_GRID_CELLS and not hints.rules and hints.guess is None:
-            # So few cells reveal no gates, and plainer members do as well in far less time.
+        if grid_size(space) <= _PLAIN_GRID_CELLS and not hints.rules and hints.guess is None:
+            # So few cells seldom reveal a gate, and plainer members do as well in half the time.
             return self._plain.fit(space, seen, seed=seed)
         cells = Cells.pool(space, seen)
         layout = Layout(space.shape, frozenset(_gate(space, rule) for rule in hints.rules))
-        model = Model(
-            self.prior, layout, None if hints.guess is None else Guess(space, hints.guess)
-        )
-        return _Belief(
-            space, cells, GatedSampler(self.prior, space.shape, seed, model), self._learner
-        )
+        guess = None if hints.guess is None else Guess(space, hints.guess)
+        sampler = GatedSampler(self.prior, space.shape, seed, Model(self.prior, layout, guess))
+        return _Belief(space, cells, sampler, self._learner)
 
 
 def _gate(space: Space, rule: Rule) -> Gate:
@@ -71,7 +70,7 @@ class _Belief(Belief):
         # The members' variances would be most of the cost, so their scatter stands in for them.
         posterior, pooled = self._for_the_whole_grid, []
         width = max(len(self._cells.means), sum(self._space.shape))
-        blocks = 1 + len(configurations) * width * posterior.count // VALUES_AT_A_TIME
+        blocks = 1 + len(configurations) * width * posterior.count // _VALUES_IN_A_BLOCK
         for block in np.array_split(configurations, min(blocks, len(configurations))):
             medians = posterior.medians(representatives(self._space, block))
             pooled.append(pooled_median(medians, medians.var(axis=0) / 4 + 1e-14))

@@ -38,6 +38,9 @@ class Points(NamedTuple):
     off_level: Values
     """Their products are the covariance that doubt about the level adds."""
 
+    def of_member(self, member: int) -> "Points":
+        return Points(self.configurations, *(part[member] for part in self[1:]))
+
 
 class Posterior:
     """Members that know all the cells. Outcomes are in spans above the cells' floor.
@@ -92,7 +95,11 @@ class Posterior:
         return _conditioned(covariances, groups, groups)
 
     def across(self, left: Points, right: Points) -> Values:
-        return _conditioned(self._across(left.configurations, right.configurations), left, right)
+        covariances = self._across(left.configurations, right.configurations)
+        # Member by member, the intermediate results stay in the processor's cache.
+        for member, own in enumerate(covariances):
+            _conditioned(own, left.of_member(member), right.of_member(member))
+        return covariances
 
     def _across(self, left: Configurations, right: Configurations) -> Values:
         covariances, names = self._kernel.across(left, right), _names(left, right)

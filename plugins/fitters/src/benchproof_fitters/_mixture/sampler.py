@@ -37,7 +37,7 @@ class Effort(NamedTuple):
 # A small grid says little about the shape, so members that are many do better than moved ones.
 _ON_A_SMALL_GRID = Effort(members=128, steps=2, rounds=1)
 _ON_A_LARGER_GRID = Effort(members=64, steps=8, rounds=3)
-SMALL_GRID_CELLS = 16
+_SMALL_GRID_CELLS = 16
 
 
 class Swarm(NamedTuple):
@@ -65,7 +65,7 @@ class Sampler(ABC):
 
     @property
     def effort(self) -> Effort:
-        return _ON_A_SMALL_GRID if math.prod(self.shape) <= SMALL_GRID_CELLS else _ON_A_LARGER_GRID
+        return _ON_A_SMALL_GRID if math.prod(self.shape) <= _SMALL_GRID_CELLS else _ON_A_LARGER_GRID
 
     @property
     @abstractmethod
