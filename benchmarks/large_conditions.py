@@ -24,6 +24,7 @@ from benchproof_workflows.sources.large import LARGE, drawn_settings
 
 CONDITIONS = {condition.id: condition for condition in LARGE}
 MAX_DRAWS = 40
+SEEDS = ("noise_seed", "seed")
 
 
 def packaged(condition: Condition) -> LocalData:
@@ -52,15 +53,17 @@ def measure(split: str, ids: list[str]) -> None:
         benchproof.require_unlocked()
     tables = shipped_tables(large=True)
     header = ["largest option", "largest 5%", "main effects", "triples", "another seed"]
-    print("", "condition", *header, *["recalled", "rescaled"] * (split == "test"), "", sep=" | ")
+    header += ["another sample", *(["recalled", "rescaled"] if split == "test" else [])]
+    print("", "condition", *header, "", sep=" | ")
     rows = []
     for name, table in tables.items():
         if table.split != split or (table.parent or name) not in ids:
             continue
         condition = find_condition(name, CONDITIONS, tables)
-        repeated = under_another_seed(condition, table, packaged(condition).read())
+        data = packaged(condition).read()
+        repeated = [under_another_seed(condition, table, data, each) for each in SEEDS]
         memory = worth_of_memory(table, tables[table.parent]) if table.parent else ()
-        rows.append([*structure_of(table), repeated, *memory])
+        rows.append([*structure_of(table), *repeated, *memory])
         show(name, rows[-1])
     columns = [[each for each in column if each is not None] for column in zip(*rows, strict=True)]
     show("mean", [statistics.fmean(column) if column else None for column in columns])

@@ -11,8 +11,6 @@ from benchproof_surface import conditional_effects
 from benchproof_whatworked import TruthTable, recovery
 from benchproof_workflows._condition import Condition, build, full_settings, run_every_mask
 
-_NOISE_SETTING = "noise_seed"
-
 
 class Structure(NamedTuple):
     """None of these depends on a fitter or a design."""
@@ -54,12 +52,14 @@ def _effect_sizes(table: TruthTable, option: int) -> NDArray[np.float64]:
     return np.abs(effects).ravel()
 
 
-def under_another_seed(condition: Condition, table: TruthTable, data: Any) -> float | None:
-    """Return the recovery of the table run with other noise, or None if the workflow has none."""
-    seed = getattr(full_settings(condition), _NOISE_SETTING, None)
+def under_another_seed(
+    condition: Condition, table: TruthTable, data: Any, setting: str = "noise_seed"
+) -> float | None:
+    """Return the recovery of the table run with the next seed, or None if there is no such seed."""
+    seed = getattr(full_settings(condition), setting, None)
     if seed is None:
         return None
-    other = replace(condition, settings={**condition.settings, _NOISE_SETTING: seed + 1})
+    other = replace(condition, settings={**condition.settings, setting: seed + 1})
     truth = run_every_mask(other, build(other, data), share=True)
     return recovery(table.values, np.array(list(truth.values())), table.shape)
 

@@ -1,6 +1,6 @@
 """Kernel ridge regression on a table with gaps and gross errors."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -8,11 +8,12 @@ from scipy.spatial.distance import cdist
 from benchproof import Record
 from benchproof_workflows import SEED, Between, Option, Samples, Switches, Workflow, shared
 
+REPEATS = 8
+
 
 class KernelSettings(Record):
     seed: Annotated[int, SEED] = 0
-    training_rows: Annotated[int, Between(60, 150)] = 100
-    feature_share: Annotated[float, Between(0.85, 1.0)] = 1.0
+    training_rows: Annotated[int, Between(50, 110)] = 80
     missing: Annotated[float, Between(0.05, 0.3)] = 0.15
     wrong_cells: Annotated[float, Between(0.002, 0.05, log=True)] = 0.02
     wrong_targets: Annotated[float, Between(0.005, 0.15, log=True)] = 0.05
@@ -28,9 +29,17 @@ class KernelSettings(Record):
     blend: Annotated[float, Between(0.25, 0.6)] = 0.4
 
 
+class Split(NamedTuple):
+    standard: Any
+    """Standardised features, the training rows first, with 0 in the gaps."""
+    gaps: Any
+    train_target: Any
+    test_target: Any
+
+
 class KernelRegression(Workflow):
     family = "kernel_regression"
-    utility = "1 / (1 + MSE / the target's variance), on the test part."
+    utility = "1 / (1 + MSE / the target's variance) on the test part, averaged over eight splits."
     Settings = KernelSettings
     options = (
         Option("impute", "gaps take the column's mean", "gaps are regressed on other columns"),
@@ -53,29 +62,34 @@ class KernelRegression(Workflow):
 
     def __init__(self, data: Samples, settings: KernelSettings) -> None:
         super().__init__(data, settings)
-        kept = data.subset(settings.seed, 1.0, settings.feature_share)
         generator, self.cut = np.random.default_rng(settings.seed), settings.training_rows
-        rows = generator.permutation(len(kept.target))[: self.cut + 300]
-        features, target = kept.features[rows], kept.target[rows].astype(float)
-        wrong = generator.random(features.shape) < settings.wrong_cells
+        self.splits = [self.damaged_split(generator) for _ in range(REPEATS)]
+
+    def damaged_split(self, generator: np.random.Generator) -> Split:
+        rows = generator.permutation(len(self.data.target))[: self.cut + 200]
+        features, target = self.data.features[rows], self.data.target[rows].astype(float)
+        wrong = generator.random(features.shape) < self.settings.wrong_cells
         features = features + wrong * generator.normal(0, 5 * features.std(axis=0), features.shape)
-        self.gaps = generator.random(features.shape) < settings.missing
-        known = np.where(self.gaps, np.nan, features)[: self.cut]
+        gaps = generator.random(features.shape) < self.settings.missing
+        known = np.where(gaps, np.nan, features)[: self.cut]
         deviation = np.maximum(np.nanstd(known, axis=0), 0.1 * features.std(axis=0) + 1e-6)
-        self.standard = np.where(self.gaps, 0, features - np.nanmean(known, axis=0)) / deviation
-        wrong = generator.random(self.cut) < settings.wrong_targets
-        target[: self.cut] += wrong * generator.normal(0, 4 * target.std(), self.cut)
+        standard = np.where(gaps, 0, features - np.nanmean(known, axis=0)) / deviation
+        wrong = generator.permutation(self.cut)[: round(self.settings.wrong_targets * self.cut)]
+        target[wrong] += 4 * target.std() * generator.choice([-1, 1], len(wrong))
         target = (target - np.median(target[: self.cut])) / target[: self.cut].std()
-        self.train_target, self.test_target = np.split(target, [self.cut])
+        return Split(standard, gaps, target[: self.cut], target[self.cut :])
 
     def summary(self) -> dict[str, Any]:
-        train = self.standard[: self.cut]
+        train = self.splits[0].standard[: self.cut]
         spectrum = np.linalg.eigvalsh(train.T @ train / self.cut)[::-1]
         return {"features": train.shape[1], "covariance_eigenvalues": spectrum.round(2).tolist()}
 
     def run(self, on: Switches) -> float:
-        preparation = on.impute, on.clip, on.whiten, on.weigh
-        target = np.arcsinh(2 * self.train_target) / 2 if on.squash else self.train_target
+        return float(np.mean([self.score(repeat, on) for repeat in range(REPEATS)]))
+
+    def score(self, repeat: int, on: Switches) -> float:
+        split, preparation = self.splits[repeat], (repeat, on.impute, on.clip, on.whiten, on.weigh)
+        target = np.arcsinh(2 * split.train_target) / 2 if on.squash else split.train_target
         centre = target.mean()
         predicted = self.fit(preparation, on.kernel, on.narrow, on.penalise, on.squash, on.huber)
         if on.blend:
@@ -86,29 +100,29 @@ class KernelRegression(Workflow):
         predicted = np.clip(predicted + centre, target.min(), target.max())
         if on.squash:
             predicted = np.sinh(2 * predicted) / 2
-        error = np.square(predicted - self.test_target).mean()
-        return float(1 / (1 + error / self.test_target.var()))
+        error = np.square(predicted - split.test_target).mean()
+        return float(1 / (1 + error / split.test_target.var()))
 
     @shared
-    def features(self, impute: bool, clip: bool, whiten: bool, weigh: bool) -> Any:
-        limit = self.settings.limit if clip else np.inf
-        features = np.clip(self.standard, -limit, limit)
+    def features(self, repeat: int, impute: bool, clip: bool, whiten: bool, weigh: bool) -> Any:
+        split, limit = self.splits[repeat], self.settings.limit if clip else np.inf
+        features = np.clip(split.standard, -limit, limit)
         covariance = features[: self.cut].T @ features[: self.cut] / self.cut
         covariance += 0.05 * np.eye(len(covariance))
         if impute:
             precision = np.linalg.inv(covariance)
-            features = np.where(self.gaps, -features @ precision / np.diag(precision), features)
+            features = np.where(split.gaps, -features @ precision / np.diag(precision), features)
         if whiten:
             sizes, axes = np.linalg.eigh(covariance)
             features = features @ (axes * sizes**-self.settings.whitening) @ axes.T
         if weigh:
-            train, target = features[: self.cut], self.train_target - self.train_target.mean()
+            train, target = features[: self.cut], split.train_target - split.train_target.mean()
             relevance = np.abs(target @ train) / (np.linalg.norm(train, axis=0) + 1e-6)
             features = features * relevance**self.settings.relevance_power
         return features / np.sqrt(features[: self.cut].var(axis=0).sum())
 
     @shared
-    def gram(self, preparation: tuple[bool, ...], kernel: bool, narrow: bool) -> Any:
+    def gram(self, preparation: tuple[Any, ...], kernel: bool, narrow: bool) -> Any:
         features = self.features(*preparation)
         if not kernel:
             return features @ features[: self.cut].T
@@ -118,7 +132,7 @@ class KernelRegression(Workflow):
     @shared
     def fit(
         self,
-        preparation: tuple[bool, ...],
+        preparation: tuple[Any, ...],
         kernel: bool,
         narrow: bool,
         penalise: int,
@@ -127,7 +141,8 @@ class KernelRegression(Workflow):
     ) -> Any:
         """Predict the test part, less the training part's mean."""
         train, test = np.split(self.gram(preparation, kernel, narrow), [self.cut])
-        target = np.arcsinh(2 * self.train_target) / 2 if squash else self.train_target
+        target = self.splits[preparation[0]].train_target
+        target = np.arcsinh(2 * target) / 2 if squash else target
         target = target - target.mean()
         penalty = self.settings.penalty * self.settings.penalty_factor**penalise
         weights = np.ones(self.cut)
@@ -139,7 +154,7 @@ class KernelRegression(Workflow):
         return test @ (inverse @ target)
 
     @shared
-    def neighbours(self, preparation: tuple[bool, ...]) -> Any:
+    def neighbours(self, preparation: tuple[Any, ...]) -> Any:
         """Return each test row's weights on the training rows."""
         train, test = np.split(self.features(*preparation), [self.cut])
         weights = (0.05 + cdist(test, train, "sqeuclidean")) ** -3
