@@ -16,6 +16,7 @@ FORMS = [
     *("({} + {})", "({} - {})", "{} * {}", "min({}, {})", "max({}, {}, 1)", "abs({} - {})"),
     *("({} < {})", "(0 < {} <= {})", "({} == {})", "({} and {})", "({} or {})", "(not {} or {})"),
     *("({} if B > 1 else {})", "[{}, {}, 0.5][B]", "({} / (1 + {} ** 2))", "-{} + {}"),
+    "[[{}, 1], [2, {}]][C][A]",
 ]
 formulas = st.recursive(
     st.sampled_from(["A", "B", "C", "0", "2", "0.25"]),
@@ -67,8 +68,9 @@ def test_a_long_sum_is_no_nesting():
     [
         ("__import__('os').mkdir('made')", "cannot hold"),
         ("A.real", "cannot hold 'A.real'"),
-        ("[x for x in (A,)][0]", "cannot hold"),
+        ("[x for x in (A,)][0]", "Only a list"),
         ("'text'", "cannot hold"),
+        ("[1, 2][A][C]", "Only a list takes an index, and not '1'"),
         ("A @ B", "the operator MatMult"),
         ("0.1*AB", "'AB' is not one of the options' letters, A, B, C"),
         ("A ? 1 : 0", "cannot be read"),

@@ -131,6 +131,13 @@ def test_the_truth_scores_1_in_any_form(play, answer, route):
     assert episode.metrics["route"] == route
 
 
+def test_only_the_routes_on_offer_are_shown(cli, play):
+    flags = ["--corpus", "corpus", "--adapter", "direct_qa", "--dry-run", "--calculator", "off"]
+    shown = cli("run", "whatworked", *flags, "--fitters", "none").stdout
+    assert ("formula" in shown, "fitter" in shown.partition("A workflow has")[2]) == (True, False)
+    assert play(("submit", {"formula": FORMULA}), fitters="none").score == pytest.approx(1)
+
+
 def test_missing_a_small_option_costs_more_when_options_weigh_equally(play):
     metrics = play(("submit", {"formula": FORMULA.removesuffix("- 0.15*A*D")})).metrics
     assert metrics["balanced_recovery"] < metrics["recovery"] < 1

@@ -108,12 +108,8 @@ class _Evaluation:
                 return _OF_ONE[name](of(only))
             case ast.Call(ast.Name(id=name), [_, _, *_] as several, []) if name in _OF_SEVERAL:
                 return functools.reduce(_OF_SEVERAL[name], map(of, several))
-            case ast.Subscript(value=ast.List(elts=items) | ast.Tuple(elts=items), slice=index):
-                # An index that has no item gives no number.
-                level, picked = of(index), np.array(np.nan)
-                for number, item in enumerate(items):
-                    picked = np.where(level == number, of(item), picked)
-                return picked
+            case ast.Subscript():
+                return _lookup(node, of)
         raise UsageError(f"A formula cannot hold {_shown(node)}. {GRAMMAR}")
 
 
@@ -127,6 +123,26 @@ def _chain(node: ast.expr, of: Callable[[ast.expr], Values]) -> Values:
     for operator, operand in reversed(steps):
         result = operator(result, of(operand))
     return result
+
+
+def _lookup(node: ast.expr, of: Callable[[ast.expr], Values]) -> Values:
+    """Index a list, or a list of lists. An index that has no item gives no number."""
+    indices: list[Values] = []
+    while isinstance(node, ast.Subscript):
+        indices.insert(0, of(node.slice))
+        node = node.value
+
+    def pick(table: ast.expr, remaining: list[Values]) -> Values:
+        if not remaining:
+            return of(table)
+        if not isinstance(table, ast.List | ast.Tuple):
+            raise UsageError(f"Only a list takes an index, and not {_shown(table)}.")
+        picked = np.array(np.nan)
+        for number, item in enumerate(table.elts):
+            picked = np.where(remaining[0] == number, pick(item, remaining[1:]), picked)
+        return picked
+
+    return pick(node, indices)
 
 
 def _operator(sign: ast.AST) -> Callable[..., Any]:

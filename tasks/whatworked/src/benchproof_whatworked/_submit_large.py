@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from typing import Self
+from functools import cache
+from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictStr, model_validator
+from pydantic import Field, StrictStr, create_model, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from benchproof import Json, Reply, Tool, UsageError
 from benchproof_whatworked._calculator import Calculator
@@ -45,6 +47,13 @@ class AnswerOrCode(Answer):
     )
 
 
+@cache
+def _without_a_fitter(answer: type[Answer]) -> type[Answer]:
+    hidden: Any = (Annotated[None, SkipJsonSchema()], None)
+    described = "Exactly one of these."
+    return create_model("Answer", __base__=answer, __doc__=described, fitter=hidden, rules=hidden)
+
+
 class LargeSubmission:
     """Keeps in `computed` the tables that code or a fitter gave, which the agent is not shown."""
 
@@ -57,7 +66,9 @@ class LargeSubmission:
         self._calculator = calculator
 
     def tool(self) -> Tool:
-        return Tool(SUBMIT, SUBMITTING, AnswerOrCode if self._calculator else Answer, self._submit)
+        answer = AnswerOrCode if self._calculator else Answer
+        offered = answer if self._fitters else _without_a_fitter(answer)
+        return Tool(SUBMIT, SUBMITTING, offered, self._submit)
 
     async def _submit(self, answer: Answer) -> Reply:
         shape = self._laboratory.shape
