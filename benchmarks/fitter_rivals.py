@@ -63,6 +63,9 @@ def shapiq(name, order, table, rows, seed):
         return table.values[found]
 
     method = getattr(shapiq.approximator, name)(n=table.options, max_order=order, random_state=seed)
+    if name == "ProxySPEX":
+        # At LightGBM's 20 runs to a leaf its trees cannot split, and it raises an IndexError.
+        method.decoder_args |= {"min_child_samples": [3], "max_iter": [500]}
     with warnings.catch_warnings(action="ignore"):
         index = method.approximate(len(rows), game)
     assert len(set(asked)) <= len(rows)
