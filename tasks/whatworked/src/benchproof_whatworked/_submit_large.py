@@ -49,7 +49,7 @@ class AnswerOrCode(Answer):
 
 @cache
 def _without_a_fitter(answer: type[Answer]) -> type[Answer]:
-    hidden: Any = (Annotated[None, SkipJsonSchema()], None)
+    hidden: Any = (Annotated[None, SkipJsonSchema], None)
     described = "Exactly one of these."
     return create_model("Answer", __base__=answer, __doc__=described, fitter=hidden, rules=hidden)
 
