@@ -67,16 +67,17 @@ class Subject:
     def some_tasks(self, count: int) -> list[str]:
         """Choose dev tasks evenly along the list, which spreads them over its groups."""
         dev = [task for task in self._listed if task.split == "dev"]
-        if dev and self._is_on_a_real_service(dev[0]):
+        if self.is_on_a_real_service:
             count = min(count, _TASKS_ON_A_REAL_SERVICE)
         return spread([task.id for task in dev], count)
 
-    def _is_on_a_real_service(self, task: Task) -> bool:
+    @cached_property
+    def is_on_a_real_service(self) -> bool:
         """A fault in opening it is for the checks to report."""
         with suppress(Exception):
             family = self.build_family()
-            list(family.tasks())
-            with closing(family.open(task, 0)) as environment:
+            first, *_ = family.tasks()
+            with closing(family.open(first, 0)) as environment:
                 return not getattr(environment, "repeatable", True)
         return False
 

@@ -21,6 +21,7 @@ from benchproof_kit._subject import (
 
 _TASKS_PROBED = 8
 _TASKS_IDLED = 100
+_WAYS_ON_A_REAL_SERVICE = 3
 _MOST_FOR_NOTHING = 0.25
 _MOST_FOR_COPYING = 0.8
 
@@ -153,7 +154,8 @@ def _without_clocks(trace: Trace) -> Trace:
 
 
 def no_truth_in_the_brief(subject: Subject) -> None:
-    with subject.run("kit-copier", subject.some_tasks(_TASKS_PROBED), repeats=WAYS_TO_COPY) as run:
+    ways = _WAYS_ON_A_REAL_SERVICE if subject.is_on_a_real_service else WAYS_TO_COPY
+    with subject.run("kit-copier", subject.some_tasks(_TASKS_PROBED), repeats=ways) as run:
         for way, score in _scores_by_repeat(run):
             if score > _MOST_FOR_COPYING:
                 example = next(each for each in run.episodes() if each.repeat == way)
