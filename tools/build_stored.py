@@ -6,6 +6,7 @@ where their parents lay, so give it a folder that says nothing of your machine.
 
 import base64
 import contextlib
+import json
 import shutil
 import subprocess
 import sys
@@ -121,6 +122,21 @@ def command(*words: str) -> None:
     subprocess.run([sys.executable, "-m", "benchproof", *words], check=True)
 
 
+def build_large() -> None:
+    """Leave a run that pins a fitter's revision, and keeps computed tables in its state."""
+    Path("tables").mkdir()
+    table = {"instance": "toy", "family": "toy", "levels": [2, 3], "costs": {"B": [1, 2, 3]}}
+    truth = [0.1, 0.2, 0.4, 0.3, 0.5, 0.9]
+    Path("tables/toy.json").write_text(json.dumps(table | {"truth": truth}))
+    calls = [
+        {"name": "observe", "arguments": {"masks": ["01", "10"]}},
+        {"name": "submit", "arguments": {"fitter": "mixture", "formula": "0.1 + 0.2*A + 0.2*B"}},
+    ]
+    Path("large.jsonl").write_text(json.dumps({"task_id": "*", "tool_calls": calls}))
+    options = {"corpus": "tables", "suite": "large", "costs": True}
+    benchproof.run("whatworked", "script:large.jsonl", options=options, out="runs/large")
+
+
 def build() -> None:
     registry = benchproof.Registry()
     registry.add("adapters", "mock", Mock)
@@ -128,6 +144,7 @@ def build() -> None:
         "whatworked", "control:ridge-pair", tasks=["nile", "wine"], out="runs/whatworked"
     )
     refit(control, fitter="gp-effect", out="runs/refitted")
+    build_large()
     tasks = benchproof.list_tasks("hpc", options={"judged": True})
     note = next(
         task.id

@@ -265,3 +265,12 @@ def test_a_run_with_levels_is_refitted_and_shown(cli):
         page = benchproof.render(run, "html")
         assert "True against predicted effects" in page
         assert "cannot be rebuilt" not in page
+
+
+def test_a_large_binary_table_takes_a_formula_and_replies_to_a_fitter_as_it_did(play, write_table):
+    write_table([index / 128 for index in range(128)])
+    formula = " + ".join(f"{letter} / {2 << at}" for at, letter in enumerate("ABCDEFG"))
+    assert play(("submit", {"formula": formula})).score == pytest.approx(1)
+    fit = ("submit", {"fitter": "ridge-main"})
+    assert len(replies(play(fit))[0]["table"]) == 128
+    assert replies(play(fit, suite="large")) == [{"accepted": True}]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from benchproof import Brief, Environment, Fitter, Json, LiveEnvironment
+from benchproof import Brief, Environment, Fitter, Json, LiveEnvironment, Tool
 from benchproof_sandbox import Sandbox
 from benchproof_whatworked._assistant import Assistant
 from benchproof_whatworked._calculator import Calculator
@@ -10,8 +10,9 @@ from benchproof_whatworked._fitting import Fitting
 from benchproof_whatworked._laboratory import Laboratory
 from benchproof_whatworked._masks import space_of
 from benchproof_whatworked._options import WhatWorkedOptions
+from benchproof_whatworked._play import SUBMIT
 from benchproof_whatworked._submit_large import LargeSubmission
-from benchproof_whatworked._submit_table import submit_table
+from benchproof_whatworked._submit_table import SUBMITTING, Submit, submit_table
 from benchproof_whatworked._table import TruthTable
 from benchproof_whatworked._terms import Terms
 
@@ -43,9 +44,10 @@ def open_episode(
     if options.assist:
         aids.append(Assistant(laboratory, fittings).tool())
     if terms.as_in_the_paper:
-        tools = [*laboratory.tools(), submit_table(laboratory, fittings), *aids]
+        submit = Tool(SUBMIT, SUBMITTING, Submit, submit_table(laboratory, fittings))
+        tools = [*laboratory.tools(), submit, *aids]
         return Environment([brief], tools, off_limits=sandbox.hidden)
-    submission = LargeSubmission(laboratory, fittings, calculator)
+    submission = LargeSubmission(laboratory, fittings, calculator, shows_a_fit=terms.shows_a_fit)
     tools = [*laboratory.tools(), submission.tool(), *aids]
     episode = _LargeEpisode([brief], tools, off_limits=sandbox.hidden)
     episode.submission = submission

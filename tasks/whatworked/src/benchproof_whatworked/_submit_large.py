@@ -16,7 +16,7 @@ from benchproof_whatworked._laboratory import Laboratory
 from benchproof_whatworked._masks import incomplete_table
 from benchproof_whatworked._play import SUBMIT, as_list, refuse
 from benchproof_whatworked._prior import WithAPrior, named
-from benchproof_whatworked._submit_table import SUBMITTING
+from benchproof_whatworked._submit_table import SUBMITTING, Submit, submit_table
 from benchproof_whatworked._table import Utility
 
 
@@ -58,12 +58,18 @@ class LargeSubmission:
     """Keeps in `computed` the tables that code or a fitter gave, which the agent is not shown."""
 
     def __init__(
-        self, laboratory: Laboratory, fitters: Mapping[str, Fitting], calculator: Calculator | None
+        self,
+        laboratory: Laboratory,
+        fitters: Mapping[str, Fitting],
+        calculator: Calculator | None,
+        *,
+        shows_a_fit: bool,
     ) -> None:
         self.computed: dict[str, Json] = {}
         self._laboratory = laboratory
         self._fitters = fitters
         self._calculator = calculator
+        self._shows_a_fit = shows_a_fit
 
     def tool(self) -> Tool:
         answer = AnswerOrCode if self._calculator else Answer
@@ -72,6 +78,8 @@ class LargeSubmission:
 
     async def _submit(self, answer: Answer) -> Reply:
         shape = self._laboratory.shape
+        if self._shows_a_fit and answer.fitter and not (answer.formula or answer.rules):
+            return await submit_table(self._laboratory, self._fitters)(Submit(fitter=answer.fitter))
         try:
             if answer.fitter:
                 self.computed = await self._fitted(named(self._fitters, answer.fitter), answer)

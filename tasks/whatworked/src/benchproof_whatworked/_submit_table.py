@@ -1,15 +1,15 @@
 """The tool `submit` on the paper's terms: a whole table, or the name of a fitter."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Self
 
 from pydantic import Field, StrictStr, model_validator
 
-from benchproof import Record, Reply, Tool, UsageError
+from benchproof import Record, Reply, UsageError
 from benchproof_whatworked._fitting import Fitting, despite_a_stop
 from benchproof_whatworked._laboratory import Laboratory
 from benchproof_whatworked._masks import all_masks, incomplete_table
-from benchproof_whatworked._play import SUBMIT, refuse
+from benchproof_whatworked._play import refuse
 from benchproof_whatworked._table import Utility
 
 SUBMITTING = "Deliver the prediction. Once it is accepted, the episode is over."
@@ -32,7 +32,9 @@ class Submit(Record):
         return self
 
 
-def submit_table(laboratory: Laboratory, fitters: Mapping[str, Fitting]) -> Tool:
+def submit_table(
+    laboratory: Laboratory, fitters: Mapping[str, Fitting]
+) -> Callable[[Submit], Awaitable[Reply]]:
     async def submit(request: Submit) -> Reply:
         if request.table is not None:
             if fault := incomplete_table(request.table, laboratory.shape):
@@ -49,4 +51,4 @@ def submit_table(laboratory: Laboratory, fitters: Mapping[str, Fitting]) -> Tool
         table = dict(zip(all_masks(laboratory.shape), values.tolist(), strict=True))
         return Reply(data={"accepted": True, "table": table})
 
-    return Tool(SUBMIT, SUBMITTING, Submit, submit)
+    return submit
