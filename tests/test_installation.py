@@ -109,6 +109,7 @@ def test_with_pip_from_a_git_url(clone):
     assert "sweep" in shell.follow_the_advice("benchproof sweep --help")
 
 
+@pytest.mark.slow
 def test_from_wheels(wheels):
     shell = new_environment(with_pip=False)
     shell(f"uv pip install {' '.join(str(wheels[name]) for name in MEMBERS)}")
@@ -117,6 +118,7 @@ def test_from_wheels(wheels):
         shell(f"benchproof validate {family}")
 
 
+@pytest.mark.slow
 def test_as_a_tool_of_uv(clone):
     shell = Place("tools")
     shell.variables = {"UV_TOOL_DIR": str(shell.folder), "UV_TOOL_BIN_DIR": f"{shell.folder}/bin"}
@@ -127,6 +129,7 @@ def test_as_a_tool_of_uv(clone):
     )
 
 
+@pytest.mark.slow
 def test_the_core_with_one_adapter_and_then_what_is_missing(clone):
     shell = new_environment(with_pip=False)
     shell(f"uv pip install {clone}/core")

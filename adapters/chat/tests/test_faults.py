@@ -54,6 +54,7 @@ def too_large(max_tokens, context, prompt):
     )
 
 
+@pytest.mark.slow
 def test_a_fifth_of_requests_failing_changes_no_score(run, server, monkeypatch):
     # Otherwise the wait for each hang grows with the load on this machine.
     monkeypatch.setattr(_health.Health, "patience", lambda _, begun: 2)

@@ -93,6 +93,7 @@ def test_max_cost_leaves_a_run_that_resumes_without_paying_twice(run, registry, 
     assert report.usage.cost == pytest.approx(0.4)
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_a_run_that_resumes_without_paying_twice(spawn, spec, server):
     stuck = threading.Event()
 

@@ -211,6 +211,7 @@ def test_workers_ask_roles_keep_images_and_save_what_was_paid_for(
     assert shown == {front_desk.PHOTO}
 
 
+@pytest.mark.slow
 def test_a_workflow_replays_on_a_cluster(spawn, cluster):
     assert "1 of 1" in finish(spawn("workflows", "replay", "nile", *cluster.flags))
 

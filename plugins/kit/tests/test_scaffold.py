@@ -16,6 +16,7 @@ def succeeds(*arguments):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_each_kind_works_as_it_is_written(cli, install):
     for kind in KINDS:
         assert f"pip install ./my-{kind}" in cli("plugin", "new", kind, f"my-{kind}").stdout
