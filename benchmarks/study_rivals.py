@@ -16,6 +16,7 @@ from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import PolynomialFeatures
 
 from benchproof import Executor, Observations, Registry
+from benchproof_study._analysis.fitter import load_fitter
 from benchproof_surface import conditional_effects, grid, positions
 from benchproof_whatworked import read_tables
 
@@ -25,7 +26,7 @@ MULTIPLES = (1, 1.5, 2, 3, 4, 6, 8)
 
 
 def mixture(table, budget, seed):
-    fitter, cells = Registry().load("fitters", "mixture")(), grid(table.space)
+    fitter, cells = load_fitter(Registry(), "mixture"), grid(table.space)
     rows = [0, len(cells) - 1]
     while True:
         surface = fitter.fit(table.space, Observations(cells[rows], table.values[rows]), seed=seed)

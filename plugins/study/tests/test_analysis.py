@@ -199,3 +199,17 @@ def test_a_fitters_seed_has_32_bits(seed, given):
     registry.add("fitters", "watched", Watched)
     quickly(binary("ab").assign(y=[1, 2, 4, 3]), fitter="watched", seed=seed, registry=registry)
     assert seeds == {given}
+
+
+def test_a_study_keeps_to_a_fitters_first_revision():
+    registry = Registry()
+
+    class Changed(registry.load("fitters", "mean")):
+        earlier = (registry.load("fitters", "ridge-main"),)
+
+    registry.add("fitters", "changed", Changed)
+    runs = binary("abc").assign(y=[1, 2, 4, 3, 6, 5, 9, 8])[:6]
+    found = [
+        quickly(runs, fitter=it, registry=registry).effects for it in ("changed", "ridge-main")
+    ]
+    assert found[0] == found[1] != quickly(runs, fitter="mean").effects

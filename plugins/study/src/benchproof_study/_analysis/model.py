@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
-from benchproof import Fitter, Registry, Surface
+from benchproof import Registry, Surface
 from benchproof_study._analysis.cells import Cells, keys
 from benchproof_study._analysis.findings import LEVEL, Estimate, Trust
+from benchproof_study._analysis.fitter import load_fitter
 from benchproof_study._analysis.regression import Regression
 from benchproof_study._reading.results import Configurations, Results, Values
 
@@ -26,7 +27,7 @@ class Model:
         self, results: Results, registry: Registry, fitter: str, seed: int, *, deterministic: bool
     ) -> None:
         self.space, self.cells = results.space, Cells(results)
-        self._fitter: Fitter = registry.load("fitters", fitter, Fitter)()
+        self._fitter = load_fitter(registry, fitter)
         self.approximate = len(self.cells) > MAX_FITTED_CELLS
         if self.approximate:
             self._fitter = Regression(self.space)

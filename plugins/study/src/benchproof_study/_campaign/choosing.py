@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchproof import Fitter, Observations, Registry
+from benchproof import Observations, Registry
+from benchproof_study._analysis.fitter import load_fitter
 from benchproof_study._analysis.next_runs import next_runs
 from benchproof_study._campaign.ledger import Run
 from benchproof_study._campaign.plan import Plan, Settings
@@ -34,7 +35,7 @@ class Chooser:
 
     def __init__(self, plan: Plan, registry: Registry) -> None:
         self._plan = plan
-        self._fitter: Fitter = registry.load("fitters", plan.fitter, Fitter)()
+        self._fitter = load_fitter(registry, plan.fitter)
 
     def choose(self, runs: Sequence[Run], count: int) -> list[Run]:
         """Give up to `count` pending runs that repeat none of `runs`, within the budget."""
