@@ -6,6 +6,6 @@ from benchproof import Fitter, Registry
 def load_fitter(registry: Registry, name: str) -> Fitter:
     """Take its first revision. A study pins none, and a stored one must come out as it did."""
     newest = registry.load("fitters", name, Fitter)
-    first, *_ = (*vars(newest).get("earlier", ()), newest)
-    fitter: Fitter = first()
+    earlier = vars(newest).get("earlier")
+    fitter: Fitter = earlier[0]() if earlier else newest()
     return fitter
