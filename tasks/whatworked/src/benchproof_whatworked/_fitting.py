@@ -88,11 +88,11 @@ class Fitting(NamedTuple):
     hints: Hints = Hints()
 
     def surface(self, observed: Mapping[str, float]) -> Surface:
+        """Call it, and use the surface, inside `one_thread`."""
         seen = as_observations(observed)
-        with one_thread():
-            if self.hints == Hints():
-                return self.fitter.fit(self.space, seen, seed=self.seed)
-            return self.fitter.fit_with_hints(self.space, seen, self.hints, seed=self.seed)
+        if self.hints == Hints():
+            return self.fitter.fit(self.space, seen, seed=self.seed)
+        return self.fitter.fit_with_hints(self.space, seen, self.hints, seed=self.seed)
 
     def next_masks(
         self, observed: Mapping[str, float], count: int, among: NDArray[np.intp] | None = None
