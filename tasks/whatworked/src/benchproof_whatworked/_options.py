@@ -18,7 +18,7 @@ class WhatWorkedOptions(Record):
         default=None, description="A folder of tables, instead of the shipped one."
     )
     suite: Literal["four", "paired", "added", "large"] | None = Field(
-        default=None, description="One of the paper's three suites, or that of 10 to 14 options."
+        default=None, description="One of the paper's three suites, or that of 11 to 13 options."
     )
     budget: int | None = Field(
         default=None,
