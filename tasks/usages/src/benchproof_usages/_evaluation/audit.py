@@ -16,6 +16,7 @@ from benchproof_usages._git import git
 from benchproof_usages._workspace import Workspace
 
 _MAX_MEBIBYTES = 256
+_ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2")
 
 Artifact = TypeVar("Artifact", bound=records.Artifact)
 
@@ -34,7 +35,11 @@ class Audit:
         self.freeze_id = self._membership.freeze_id or ""
         self.checks: list[Check] = []
         self.refusal: str | None = None
+        self.is_foreign = False
+        """Whether the records are in another's layout, so that we can check only their hashes."""
         try:
+            selection = self._json(self._membership.manifests[0])
+            self.is_foreign = isinstance(selection, dict) and "format" not in selection
             self._check("hashes", self._link_faults())
             if self.refusal is None:
                 self._check_records()
@@ -46,6 +51,21 @@ class Audit:
             raise UsageError(f"The evaluation {self.freeze_id} cannot be run. {self.refusal}")
         locked = {(each.repo, each.commit): each.archive for each in self.lock.sources}
         return self._folder.locate(locked[source.repo, source.commit].file)
+
+    def foreign_archive_of(self, source: GitSource) -> Path | None:
+        """Find the archive that a lock in any layout lists beside a commit, if it is here."""
+        for entry in _entries_with(source.commit, self._json(self._membership.manifests[2])):
+            texts = list(_texts(entry))
+            for name in (text for text in texts if text.endswith(_ARCHIVES)):
+                if "://" in name or not (path := self._folder.locate(name)).is_file():
+                    continue
+                if (actual := digest(path)) not in texts:
+                    raise UsageError(
+                        f"{name} has the SHA-256 {actual}, which its source lock does not list. "
+                        "If it is kept in Git LFS, run 'git lfs pull'. Or give clones as --sources."
+                    )
+                return path
+        return None
 
     def _check(self, name: str, faults: Iterable[str]) -> None:
         detail = " ".join(dict.fromkeys(faults))
@@ -171,3 +191,19 @@ def _links(value: Json) -> Iterator[tuple[str, Json]]:
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _links(inner)
+
+
+def _entries_with(commit: str, value: Json) -> Iterator[Json]:
+    if isinstance(value, dict) and commit in value.values():
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _entries_with(commit, inner)
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        for inner in value.values():
+            yield from _texts(inner)
