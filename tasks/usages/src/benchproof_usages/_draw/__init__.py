@@ -1,0 +1,1 @@
+"""Drawing cases from a real project, and labelling them by renaming."""
