@@ -23,22 +23,29 @@ _MAP_STYLES = re.compile(r'getElementById\("([0-9a-f]{64})"\)')
 
 
 def write_page(
-    out: TextIO, title: str, sections: Mapping[str, Iterable[Panel]], *, subtitle: str = ""
+    out: TextIO,
+    title: str,
+    sections: Mapping[str, Iterable[Panel]],
+    *,
+    subtitle: str = "",
+    name: str = "",
 ) -> None:
     """Write a page of panels under headings, for results that are not runs.
 
     A section with no panels is left out. One whose generator raises says so on the page.
+    Figures that a reader saves are named after `name`, or else after the title.
     """
     made = {
         heading: list(guarded(f"The rest of '{heading}'", partial(iter, panels), set()))
         for heading, panels in sections.items()
     }
     filled = {heading: panels for heading, panels in made.items() if panels}
-    write_template(out, "panels_page.html", title=title, subtitle=subtitle, sections=filled)
+    named = {"title": title, "subtitle": subtitle, "name": name or title}
+    write_template(out, "panels_page.html", sections=filled, **named)
 
 
-def write_template(out: TextIO, name: str, **context: object) -> None:
-    stream = templates().get_template(name).stream(**_assets(), **context)
+def write_template(out: TextIO, template: str, **context: object) -> None:
+    stream = templates().get_template(template).stream(**_assets(), **context)
     stream.enable_buffering(64)
     for text in stream:
         # As ASCII, which any terminal's or mailer's encoding leaves whole.

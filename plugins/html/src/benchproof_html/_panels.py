@@ -7,6 +7,8 @@ from pydantic import NonNegativeInt, PositiveInt, model_validator
 from benchproof import Record
 
 Value: TypeAlias = bool | int | float | str | None
+Tone: TypeAlias = Literal["neutral", "good", "warning", "bad"]
+Where: TypeAlias = dict[str, Value]
 
 
 class _Titled(Record):
@@ -15,6 +17,12 @@ class _Titled(Record):
     """How to read it, in a sentence or two."""
     wide: bool = False
     """Whether it needs a row to itself."""
+
+
+class _Mark(Record):
+    where: Where | None = None
+    """The episodes that it stands for, by their values in columns of the episode table, such as
+    `{"role": "sysadmin"}`. It then links to them. A name may end in a sign, as in `score<`."""
 
 
 class Text(_Titled):
@@ -34,15 +42,21 @@ class Table(_Titled):
 
     header: tuple[str, ...]
     rows: tuple[tuple[Value, ...], ...]
+    where: tuple[Where | None, ...] = ()
+    """For each row, the episodes that its first cell links to, as in `Bar.where`."""
+    tones: tuple[Tone, ...] = ()
+    """For each row, a colour. Say in a cell what it means."""
 
     @model_validator(mode="after")
     def _check_widths(self) -> Self:
         if any(len(row) != len(self.header) for row in self.rows):
             raise ValueError(f"every row needs {len(self.header)} cells, as the header has")
+        if any(len(each) not in (0, len(self.rows)) for each in (self.where, self.tones)):
+            raise ValueError("where and tones need an entry for every row, or none")
         return self
 
 
-class Bar(Record):
+class Bar(_Mark):
     label: str
     value: float
     series: str = ""
@@ -59,7 +73,7 @@ class Bars(_Titled):
     """For short labels with an order, as in a histogram."""
 
 
-class _Bounded(Record):
+class _Bounded(_Mark):
     low: float | None = None
     high: float | None = None
     """With `low`, an interval for the value."""
@@ -101,6 +115,7 @@ class _Plane(_Titled):
     y_axis: str
     limits: tuple[float, float] | None = None
     """Of y."""
+    log_x: bool = False
 
 
 class Scatter(_Plane):
@@ -113,8 +128,11 @@ class Scatter(_Plane):
 class Lines(_Plane):
     """The points of each series, joined in the order given."""
 
+    band: bool = False
+    """Whether the points' intervals are drawn as one band along the curve, and not as bars."""
 
-class Cell(Record):
+
+class Cell(_Mark):
     row: str
     column: str
     value: float | None
@@ -144,7 +162,7 @@ class Span(Record):
     """The first one after it. None is the end of the line."""
     label: str
     """What the mark means, such as `expected, not returned`."""
-    tone: Literal["neutral", "good", "warning", "bad"] = "neutral"
+    tone: Tone = "neutral"
 
 
 class Source(_Titled):
