@@ -1,17 +1,19 @@
 """The fitter protocol.
 
-A configuration is a row of level indices, one for each factor. Arrays are NumPy's, but the core
-only passes them on and does not depend on it.
+A configuration is a row of level indices, one for each factor. A range, such as of learning rates,
+is a factor whose many levels have positions along a line. Arrays are NumPy's, but the core only
+passes them on and does not depend on it.
 """
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from benchproof._base.errors import UsageError
-from benchproof._base.record import Record
+from benchproof._base.record import Record, since_format_2
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,6 +28,21 @@ class Factor(Record):
 
     name: str
     levels: tuple[str, ...] = Field(default=("0", "1"), min_length=2)
+    positions: tuple[float, ...] | None = since_format_2(None)
+    """For a range, where each level lies between 0 and 1, on the scale that suits it.
+
+    A level stands for the stretch that is nearest to it, and weighs in an average accordingly.
+    """
+
+    @model_validator(mode="after")
+    def _check_positions(self) -> Self:
+        if (positions := self.positions) is not None:
+            if len(positions) != len(self.levels):
+                raise ValueError(f"factor {self.name!r} needs one position for each level")
+            rising = all(low <= high for low, high in itertools.pairwise((0, *positions, 1)))
+            if not rising:
+                raise ValueError(f"the positions of factor {self.name!r} must rise from 0 to 1")
+        return self
 
 
 class Rule(Record):
@@ -95,6 +112,15 @@ class Surface(ABC):
         """
         return None
 
+    def draws(self, groups: "Configurations", count: int) -> "tuple[Values, Values] | None":
+        """Evaluate surfaces that the observations leave possible, or return None if it cannot.
+
+        `groups` has the shape (groups, size, factors), and each group gets `count` surfaces of its
+        own. Return two arrays of the shape (groups, count, size): the expected outcomes, and the
+        standard deviation of a single run about each.
+        """
+        return None
+
     @abstractmethod
     def propose(self, count: int, candidates: "Configurations | None" = None) -> "Configurations":
         """Choose up to `count` configurations to measure next, the most useful first.
@@ -110,6 +136,9 @@ class Fitter(ABC):
     It is built without arguments, and sees neither a task nor a run. A sequential design calls
     `fit` again after each measurement.
     """
+
+    takes_ranges: ClassVar[bool] = False
+    """Whether it reads `Factor.positions`. A study gives ranges to no other."""
 
     @abstractmethod
     def fit(self, space: Space, seen: Observations, *, seed: int) -> Surface:

@@ -4,14 +4,24 @@ A configuration is a row of level indices. A table has one value for each row of
 """
 
 from benchproof_surface._effects import conditional_effects, reversing_factors
-from benchproof_surface._grid import edges, grid, grid_size, positions, sample, sample_edges
-from benchproof_surface._rules import project, representatives, unobserved, violated_edges
+from benchproof_surface._grid import (
+    edges,
+    grid,
+    grid_size,
+    levels_at,
+    positions,
+    sample,
+    sample_edges,
+)
+from benchproof_surface._rules import inert, project, representatives, unobserved, violated_edges
 
 __all__ = [
     "conditional_effects",
     "edges",
     "grid",
     "grid_size",
+    "inert",
+    "levels_at",
     "positions",
     "project",
     "representatives",

@@ -34,8 +34,20 @@ def positions(space: Space, configurations: Configurations) -> NDArray[np.intp]:
 
 
 def sample(space: Space, count: int, generator: np.random.Generator) -> Configurations:
-    """Draw configurations uniformly, with replacement."""
+    """Draw configurations uniformly, with replacement. A range is drawn evenly along its line."""
+    if any(factor.positions for factor in space.factors):
+        return levels_at(space, generator.random((count, len(space.factors))))
     return generator.integers(space.shape, size=(count, len(space.shape)), dtype=np.intp)
+
+
+def levels_at(space: Space, fractions: Values) -> Configurations:
+    """Turn points of the unit cube, given along the last axis, into configurations."""
+    columns = []
+    for factor, column in zip(space.factors, np.moveaxis(fractions, -1, 0), strict=True):
+        count = len(factor.levels)
+        centres = np.array(factor.positions or (np.arange(count) + 0.5) / count)
+        columns.append(np.searchsorted((centres[1:] + centres[:-1]) / 2, column))
+    return np.stack(columns, axis=-1)
 
 
 def edges(space: Space) -> Configurations:

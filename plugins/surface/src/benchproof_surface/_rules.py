@@ -18,26 +18,34 @@ def representatives(space: Space, configurations: Configurations) -> Configurati
     while changed:
         changed = False
         # One factor at a time: two that switch each other off must not both be reset.
-        for factor in sorted({inert for inert, _, _ in rules}):
+        for factor in sorted({guarded for guarded, _, _ in rules}):
             reset = _is_inert(factor, reduced, rules) & (reduced[..., factor] != 0)
             reduced[..., factor][reset] = 0
             changed |= bool(reset.any())
     return reduced
 
 
+def inert(space: Space, configurations: Configurations) -> NDArray[np.bool_]:
+    """Mark the settings that the rules leave without effect, in an array of the same shape."""
+    marks, rules = np.zeros(configurations.shape, dtype=bool), _numbered_rules(space)
+    for factor in {guarded for guarded, _, _ in rules}:
+        marks[..., factor] = _is_inert(factor, configurations, rules)
+    return marks
+
+
 def _is_inert(
     factor: int, configurations: Configurations, rules: list[tuple[int, int, int]]
 ) -> NDArray[np.bool_]:
     """Follow chains: a guard that is itself inert might as well be at the guarding level."""
-    inert = np.zeros(configurations.shape[:-1], dtype=bool)
+    shut = np.zeros(configurations.shape[:-1], dtype=bool)
     chain = [factor]
     for link in chain:
         for guarded, guard, level in rules:
             if guarded == link and guard != factor:
-                inert |= configurations[..., guard] == level
+                shut |= configurations[..., guard] == level
                 if guard not in chain:
                     chain.append(guard)
-    return inert
+    return shut
 
 
 def _numbered_rules(space: Space) -> list[tuple[int, int, int]]:
