@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchproof import UsageError
-from benchproof_tables._sheet import Cells, Key, Sheet, suggest
+from benchproof_tables._header import Header, Row, stacked_header
+from benchproof_tables._sheet import Cells, Key, Sheet, suggest, without_unit
 from benchproof_tables._totals import count_totals
 
 MAX_MEBIBYTES = 256
@@ -22,19 +23,21 @@ def as_cells(texts: object) -> Cells:
     return cells
 
 
-def header_width(row: Sequence[str]) -> int:
-    """Count a row's names. The first column may have none, as when it holds row numbers."""
-    return 1 + sum(map(bool, row[1:]))
-
-
 @dataclass(frozen=True)
 class Request:
     """What the caller asked to be read."""
 
     source: str
-    column: str
+    columns: Sequence[str]
+    """The header names at least one of these."""
     key: Key
     max_rows: int | None
+    choice: str | None
+    """Which of the file's tables."""
+
+    @property
+    def wanted(self) -> str:
+        return " or ".join(map(repr, self.columns))
 
     def check_size(self, rows: int, columns: int) -> None:
         for count, limit, things in (
@@ -51,18 +54,36 @@ class Request:
                 f"{self.source}: unpacks to more than the limit of {MAX_MEBIBYTES} MiB."
             )
 
-    def find_header(self, rows: Sequence[Sequence[str]]) -> int | None:
-        """Return the index of the widest row that names the column."""
-        wanted = self.key(self.column)
-        found = [index for index, row in enumerate(rows) if wanted in map(self.key, row)]
-        return max(found, key=lambda index: header_width(rows[index]), default=None)
+    def check_no_choice(self) -> None:
+        if self.choice is not None:
+            raise UsageError(f"{self.source}: only a workbook has sheets.")
 
-    def no_header(self, rows: Iterable[Sequence[str]]) -> UsageError:
-        likely: Sequence[str] = max(rows, key=header_width, default=[])
-        advice = suggest(self.column, likely, self.key) or " They are empty."
+    def is_among(self, names: Iterable[str]) -> bool:
+        wanted = set(map(self.key, self.columns))
+        return any(
+            self.key(name) in wanted or self.key(without_unit(name)) in wanted for name in names
+        )
+
+    def find_header(self, rows: Sequence[Row]) -> Header | None:
+        """Return the widest header that names a column."""
+        last = max((top for top, row in enumerate(rows) if self._may_name(row)), default=-1)
+        headers = (stacked_header(rows, top) for top in range(last + 1))
+        found = [header for header in headers if self.is_among(header.parts)]
+        return max(found, key=lambda header: header.width, default=None)
+
+    def _may_name(self, row: Row) -> bool:
+        wanted = list(map(self.key, self.columns))
+        keys = {self.key(without_unit(cell)) for cell in row if cell} - {""}
+        return any(key in name for key in keys for name in wanted) or self.is_among(row)
+
+    def no_header(self, heads: Iterable[Sequence[Row]]) -> UsageError:
+        """Say which names there are, given the first rows of each way to read the file."""
+        headers = (stacked_header(rows, top) for rows in heads for top in range(len(rows)))
+        likely = max(headers, key=lambda header: header.width, default=None)
+        advice = suggest(self.columns[0], likely.names if likely else [], self.key)
         return UsageError(
-            f"{self.source}: no column is named {self.column!r} in the first {HEADER_ROWS} "
-            f"lines.{advice}"
+            f"{self.source}: no column is named {self.wanted} in the first {HEADER_ROWS} "
+            f"lines.{advice or ' They are empty.'}"
         )
 
     def sheet(
@@ -83,5 +104,6 @@ class Request:
         totals = tuple(f"{unit} {line}" for line in lines[end:])
         data = [column[:end] for column in columns]
         sheet = Sheet(self.source, tuple(names), totals, data, lines[:end], unit, self.key)
-        sheet.position(self.column)
+        if len(self.columns) == 1:
+            sheet.position(self.columns[0])
         return sheet

@@ -13,7 +13,9 @@ _SPELLING = {
     )
     for decimal, group in _GROUP_MARK.items()
 }
+_AFTER_NUMBER = re.compile(r"±|\+/?-|[(\[*†‡]")
 _TYPOGRAPHY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'"})
+_DASHES = ("\N{EN DASH}", "\N{FIGURE DASH}")
 
 
 def parse_number(cell: str, mark: str | None = ".") -> float:
@@ -23,6 +25,10 @@ def parse_number(cell: str, mark: str | None = ".") -> float:
     """
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)
+        if cell.startswith(_DASHES):
+            cell = "-" + cell[1:]
+    if cell.startswith(("'-", "'+")):  # Guarded against being taken for a formula.
+        cell = cell[1:]
     match = _SPELLING[mark or "."].fullmatch(cell)
     if match is None or (mark is None and "," in cell):
         return math.nan
@@ -49,3 +55,9 @@ def first_decimal_mark(cells: Iterable[str]) -> str | None:
             if len(marks) == 1:
                 return marks[0]
     return None
+
+
+def leading_number(cell: str) -> str:
+    """Return the number in a cell such as "70.1", "70.1 ± 0.2" or "70.1 (0.2)", or nothing."""
+    number = _AFTER_NUMBER.split(cell, maxsplit=1)[0].strip()
+    return number if possible_marks(number) else ""

@@ -1,6 +1,7 @@
 """A table's cells as text, and the numbers in them."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,11 +19,23 @@ Cells = NDArray[Any]
 Key = Callable[[str], str]
 
 _NAMES_SHOWN = 40
+_UNIT = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[%↑↓⬆⬇ ])++$")
 
 
 def fold(text: str) -> str:
     """Remove differences of case, of the width of spaces, and of how accents are encoded."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def without_unit(name: str) -> str:
+    """Take "Acc (%) ↑" down to "Acc"."""
+    return _UNIT.sub("", name) if len(name) < 200 else name
+
+
+def _short_names(name: str) -> list[str]:
+    """Return what a column such as "CIFAR.Acc (%)" also goes by."""
+    first, dot, _ = name.partition(".")
+    return [without_unit(name), without_unit(name.rpartition(".")[2]), first if dot else name]
 
 
 def suggest(name: str, names: Sequence[str], key: Key) -> str:
@@ -62,8 +75,10 @@ class Sheet:
 
     def position(self, name: str) -> int:
         """Find the one column with a name, or raise a UsageError that lists the near ones."""
-        for key in (fold, self._key):
-            matches = [place for place, title in enumerate(self.names) if key(title) == key(name)]
+        spellings = [(fold, self.names), (self._key, self.names)]
+        spellings += [(self._key, titles) for titles in self._short_names]
+        for key, titles in spellings:
+            matches = [place for place, title in enumerate(titles) if key(title) == key(name)]
             if len(matches) == 1:
                 return matches[0]
             if matches:
@@ -74,6 +89,10 @@ class Sheet:
                 )
         advice = suggest(name, self.names, self._key)
         raise UsageError(f"{self.source}: no column is named {name!r}.{advice}")
+
+    @cached_property
+    def _short_names(self) -> list[tuple[str, ...]]:
+        return list(zip(*map(_short_names, self.names), strict=True))
 
     def cells(self, position: int) -> list[str]:
         """Return a column's text, without surrounding spaces. A missing value is empty."""

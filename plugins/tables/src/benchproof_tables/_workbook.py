@@ -13,6 +13,8 @@ from python_calamine import CalamineError
 from benchproof import UsageError
 from benchproof_tables._frames import spell
 from benchproof_tables._grid import HEADER_ROWS, Request
+from benchproof_tables._header import Row
+from benchproof_tables._printed import head_of
 from benchproof_tables._sheet import Cells, Sheet, fold
 
 # A cell that holds something, unlike one that only has a style and so closes its own tag.
@@ -21,32 +23,30 @@ _BARE_FORMULA = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-def read_workbook(content: bytes, name: str | None, request: Request) -> Sheet:
+def read_workbook(content: bytes, request: Request) -> Sheet:
     try:
         _check_size(content, replace(request, max_rows=None))
         with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
-            grids = {title: _grid(book, title) for title in _titles(book, name, request)}
+            grids = {title: _grid(book, title) for title in _titles(book, request)}
     except _DAMAGE as error:
         raise UsageError(f"{request.source}: cannot be read as xlsx: {error}.") from error
-    heads = {title: _head(grid) for title, grid in grids.items()}
-    tops = {
-        title: top
-        for title, head in heads.items()
-        if (top := request.find_header(head)) is not None
+    headers = {
+        title: header for title, (head, _) in grids.items() if (header := request.find_header(head))
     }
-    if not tops:
-        raise request.no_header(row for head in heads.values() for row in head)
-    if len(tops) > 1:
+    if not headers:
+        raise request.no_header(head for head, _ in grids.values())
+    if len(headers) > 1:
         raise UsageError(
-            f"{request.source}: several sheets have a column {request.column!r}. "
-            f"Choose the sheet: {', '.join(tops)}."
+            f"{request.source}: several sheets have a column {request.wanted}. "
+            f"Choose the sheet: {', '.join(headers)}."
         )
-    [(title, top)] = tops.items()
-    columns = [column[top + 1 :] for column in grids[title]]
-    sheet = request.sheet(heads[title][top], columns, np.arange(len(columns[0])) + top + 2, "row")
-    if not any(sheet.cells(sheet.position(request.column))) and _has_bare_formulas(content):
+    [(title, header)] = headers.items()
+    columns = [column[header.end :] for column in grids[title][1]]
+    sheet = request.sheet(header.names, columns, np.arange(len(columns[0])) + header.end + 1, "row")
+    empty = [name for place, name in enumerate(sheet.names) if not any(sheet.cells(place))]
+    if request.is_among(empty) and _has_bare_formulas(content):
         raise UsageError(
-            f"{request.source}: {request.column} is empty, and some formulas were never "
+            f"{request.source}: {request.wanted} is empty, and some formulas were never "
             "calculated. Open the workbook in a spreadsheet, and save it."
         )
     return sheet
@@ -81,8 +81,8 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _titles(book: pd.ExcelFile, name: str | None, request: Request) -> list[str]:
-    titles = [str(title) for title in book.sheet_names]
+def _titles(book: pd.ExcelFile, request: Request) -> list[str]:
+    name, titles = request.choice, [str(title) for title in book.sheet_names]
     chosen = [title for title in titles if name is None or fold(title) == fold(name)]
     if not chosen:
         raise UsageError(
@@ -91,7 +91,8 @@ def _titles(book: pd.ExcelFile, name: str | None, request: Request) -> list[str]
     return chosen
 
 
-def _grid(book: pd.ExcelFile, title: str) -> list[Cells]:
+def _grid(book: pd.ExcelFile, title: str) -> tuple[list[Row], list[Cells]]:
+    """Return a sheet's first rows, where its header is, and its columns."""
     # First, so that two copies of the sheet are never held at once.
     merged = book.book.get_sheet_by_name(title).merged_cell_ranges or ()
     frame = pd.read_excel(book, title, header=None, dtype=object, na_filter=False)
@@ -100,8 +101,6 @@ def _grid(book: pd.ExcelFile, title: str) -> list[Cells]:
     for (top, left), (bottom, _) in merged:
         if left < len(columns) and top < len(frame):
             columns[left][top : bottom + 1] = columns[left][top]
-    return columns
-
-
-def _head(columns: list[Cells]) -> list[list[str]]:
-    return [list(row) for row in zip(*(column[:HEADER_ROWS] for column in columns), strict=True)]
+    rows = [list(row) for row in zip(*(column[:HEADER_ROWS] for column in columns), strict=True)]
+    spans = [(top, left, right - left + 1) for (top, left), (_, right) in merged]
+    return head_of(rows, spans), columns
