@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import benchproof
+from benchproof_usages._draw.cli import draw
 
 _PATH = click.Path(path_type=Path)
 
@@ -32,3 +33,6 @@ def diff(runs: tuple[Path, ...], everything: bool, corpus: Path | None, as_json:
         click.echo(found.model_dump_json(indent=2, exclude_none=True))
     else:
         benchproof.write_text(_diff_text.blocks_of(found), sys.stdout)
+
+
+usages.add_command(draw)

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from benchproof import Task, UsageError, digest
 from benchproof_usages._documents import Case, Document, FixtureSource, GitSource, read_document
-from benchproof_usages._evaluation.archives import unpack
 from benchproof_usages._evaluation.audit import Audit
-from benchproof_usages._git import fetch_commit
+from benchproof_usages._sources import materialise
 from benchproof_usages._workspace import Workspace
 
 SHIPPED = Path(__file__).with_name("corpus")
@@ -20,8 +19,9 @@ SHIPPED = Path(__file__).with_name("corpus")
 class Corpus:
     """Listing tasks reads documents and hashes fixtures. Other sources wait until they are used."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, clones: Path | None = None) -> None:
         self.folder = Workspace(root)
+        self._clones = clones
         self.documents = dict(self._read_documents())
         """By path below the folder of cases, without the extension."""
         self.cases: dict[str, tuple[str, Case]] = {
@@ -57,7 +57,8 @@ class Corpus:
                     raise UsageError(f"The corpus has no folder {source.path!r}.")
             else:
                 root = Path(tempfile.mkdtemp(dir=self._scratch)) / "source"
-                self._materialise(document, source, root)
+                audit = self.audit(document) if document.is_evaluation else None
+                materialise(source, root, corpus=self.folder.root, audit=audit, clones=self._clones)
             self._workspaces[source] = Workspace(root)
         return self._workspaces[source]
 
@@ -120,13 +121,6 @@ class Corpus:
         for manifest in document.corpus.manifests:
             if (path := self.folder.locate(manifest)).is_file():
                 yield manifest, digest(path)
-
-    def _materialise(self, document: Document, source: GitSource, root: Path) -> None:
-        if document.is_evaluation:
-            unpack(self.audit(document).archive_of(source), root)
-            return
-        local = self.folder.root / source.repo
-        fetch_commit(str(local) if local.is_dir() else source.repo, source.commit, root)
 
     @cached_property
     def _scratch(self) -> str:

@@ -205,6 +205,7 @@ class Membership(CamelRecord):
 
 class GroundTruth(CamelRecord):
     status: Literal[
+        "unlabelled",
         "legacy_unattributed",
         "author_reviewed",
         "agent_reviewed",
@@ -235,6 +236,11 @@ class Document(CamelRecord):
     @property
     def is_evaluation(self) -> bool:
         return self.corpus.partition == "evaluation"
+
+    @property
+    def is_labelled(self) -> bool:
+        """Without labels, the cases are questions that have no right answer."""
+        return self.ground_truth.status != "unlabelled"
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,51 +1,29 @@
 """The task family."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-
-from pydantic import Field
 
 from benchproof import (
     Check,
     Environment,
     Metrics,
-    Record,
     Registry,
     Task,
     TaskFamily,
     Trace,
     UsageError,
 )
-from benchproof_usages._corpus import SHIPPED, Corpus
-from benchproof_usages._documents import Case
+from benchproof_usages._documents import Case, Document
+from benchproof_usages._evaluation.audit import Audit
 from benchproof_usages._exchange import Setup
-from benchproof_usages._judging import Verdict, judge
+from benchproof_usages._judging import Verdict, allowing_the_declaration, judge
 from benchproof_usages._metrics import CATEGORICAL, METRICS, UNWEIGHABLE, metrics_of, read_answers
+from benchproof_usages._mistakes import mistakes_in
+from benchproof_usages._options import UsagesOptions
 from benchproof_usages._questions import Subject, questions_of
 from benchproof_usages._tools import agent_submit, analyzer_submit, reading_tools
 from benchproof_usages._validation import check_corpus, range_faults
 
 ANALYZER_ADAPTER = "lsp"
-
-
-class UsagesOptions(Record):
-    corpus: Path | None = Field(
-        default=None,
-        description="A UsageBench checkout, or a folder like one, in place of our cases.",
-    )
-    include_unsupported: bool = Field(
-        default=False, description="Also ask the cases marked unsupported."
-    )
-    query_timeout: float | None = Field(
-        default=None,
-        gt=0,
-        le=86_400,
-        description="Seconds for a server's reply, in place of its profile's.",
-    )
-    work_dir: Path | None = Field(
-        default=None,
-        description="Where analyzers that are built from source are kept between runs.",
-    )
 
 
 class Usages(TaskFamily):
@@ -60,7 +38,7 @@ class Usages(TaskFamily):
 
     def __init__(self, options: UsagesOptions, registry: Registry) -> None:
         super().__init__(options, registry)
-        self.corpus = Corpus(options.corpus or SHIPPED)
+        self.corpus = options.open_corpus()
         self._played_by_analyzer = False
         self._setups: dict[str | None, Setup] = {}
 
@@ -72,15 +50,36 @@ class Usages(TaskFamily):
         for task in tasks:
             if fault := next(range_faults(self._subject(task)), None):
                 raise UsageError(f"The case {task.id} does not fit its source. {fault}")
-        return list(self._caveats(tasks))
+        documents = [self.corpus.documents[name] for name in sorted({t.group for t in tasks})]
+        if not any(document.is_labelled for document in documents):
+            self.variant = "unlabelled"
+        elif self._unaudited(documents):
+            self.variant = "not audited"
+        return list(self._caveats(documents))
 
-    def _caveats(self, tasks: Sequence[Task]) -> Iterator[str]:
+    def _caveats(self, documents: Sequence[Document]) -> Iterator[str]:
         if self.options.corpus is None:
             yield "These are model-labelled development cases, and no sample of real code."
-        if len({task.labels["language"] for task in tasks}) > 1:
+        if len({document.language for document in documents}) > 1:
             yield "The score pools several languages, whose cases differ in difficulty."
-        if any(self.corpus.documents[task.group].semantic_packs for task in tasks):
+        if any(document.semantic_packs for document in documents):
             yield "Semantic packs are not installed, so cases that need them are likely to fail."
+        if not all(document.is_labelled for document in documents):
+            yield (
+                "Cases without labels have no right answer and are skipped, so they give no "
+                "score. See where runs disagree with 'benchproof usages diff RUN RUN'."
+            )
+        for audit in self._unaudited(documents):
+            yield (
+                f"The evaluation {audit.freeze_id} is not audited by benchproof: its records are "
+                "in another layout, so its selection and reviews are taken on trust."
+            )
+            if any(check.outcome == "failed" for check in audit.checks):
+                yield f"Some hashes of {audit.freeze_id} do not hold: see 'benchproof validate'."
+
+    def _unaudited(self, documents: Sequence[Document]) -> list[Audit]:
+        audits = dict.fromkeys(self.corpus.audit(each) for each in documents if each.is_evaluation)
+        return [audit for audit in audits if audit.is_foreign]
 
     def open(self, task: Task, seed: int) -> Environment:
         subject = self._subject(task)
@@ -103,7 +102,16 @@ class Usages(TaskFamily):
         if self._left_unasked(subject.case):
             return metrics_of(Verdict("unsupported", "unsupported"))
         answered = read_answers(subject, trace)
-        return metrics_of(judge(subject, answered), answered)
+        verdict = judge(subject, answered)
+        faulted = any(fault.kind == "unexpected" for fault in verdict.faults)
+        lenient = judge(allowing_the_declaration(subject), answered) if faulted else verdict
+        return metrics_of(verdict, answered, lenient)
+
+    def mistakes(self, task: Task, trace: Trace) -> Iterable[str]:
+        subject = self._subject(task)
+        if self._left_unasked(subject.case):
+            return ()
+        return mistakes_in(subject, read_answers(subject, trace))
 
     def validate(self) -> Iterable[Check]:
         return check_corpus(self.corpus)

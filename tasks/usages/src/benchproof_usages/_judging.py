@@ -1,8 +1,9 @@
 """From answers to the statuses and counts of a case, by UsageBench's rules."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from benchproof_usages._documents import Symbol, TypeLookup, UsageLookup
 from benchproof_usages._exchange import Answer, Location
@@ -22,6 +23,14 @@ _BIFROST_EXPECTED_TO_FAIL = {"failed": "expected_failure", "passed": "improved"}
 Answered = Sequence[tuple[Question, Answer]]
 
 
+class Fault(NamedTuple):
+    """A place that keeps a query from passing. Without a lookup, the query is for references."""
+
+    at: Location
+    kind: Literal["missing", "unexpected", "inexact"]
+    lookup: UsageLookup | TypeLookup | None = None
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Of one query, or of a case. Without counts, it stays out of the location metrics."""
@@ -29,10 +38,14 @@ class Verdict:
     status: str
     destination: str
     counts: Counter[str] = field(default_factory=Counter)
+    faults: tuple[Fault, ...] = ()
 
 
 def judge(subject: Subject, answered: Answered) -> Verdict:
     case = subject.case
+    if not subject.document.is_labelled:
+        status = "error" if any(answer.status == "error" for _, answer in answered) else "skipped"
+        return Verdict(status, status)
     verdicts = [
         _judge_lookup(
             subject, lookup, [answer for asked, answer in answered if asked.lookup is lookup]
@@ -50,7 +63,16 @@ def judge(subject: Subject, answered: Answered) -> Verdict:
     runners = {answer.analyzer.runner for _, answer in answered if answer.analyzer}
     if case.expected_failure and runners == {"bifrost"}:
         status = _BIFROST_EXPECTED_TO_FAIL.get(status, status)
-    return Verdict(status, destination, sum((each.counts for each in verdicts), Counter()))
+    counts = sum((each.counts for each in verdicts), Counter[str]())
+    faults = tuple(fault for each in verdicts for fault in each.faults)
+    return Verdict(status, destination, counts, faults)
+
+
+def allowing_the_declaration(subject: Subject) -> Subject:
+    """Return the same case, but with its declaration free to appear among its usages."""
+    case = subject.case
+    extras = tuple(filter(None, (*case.allowed_extra_usages, case.declaration)))
+    return replace(subject, case=case.model_copy(update={"allowed_extra_usages": extras}))
 
 
 def _first(order: Sequence[str], present: Iterable[str]) -> str:
@@ -100,10 +122,8 @@ def _judge_references(subject: Subject, answered: Answered) -> Verdict:
         and not each.unproven
         and is_binding(subject.workspace, subject.document.language, each.location)
     }
-    weakest = min(
-        (max(options.values(), default=Match.NONE) for options in matches(required, results)),
-        default=Match.EXACT,
-    )
+    met = [max(options.values(), default=Match.NONE) for options in matches(required, results)]
+    weakest = min(met, default=Match.EXACT)
     incomplete = "incomplete" in statuses
     status = _status(weakest, wrong=incomplete or unexpected != forgiven)
     allowed = Authored(located(case.allowed_extra_usages, case.allowed_unproven_usages))
@@ -114,7 +134,14 @@ def _judge_references(subject: Subject, answered: Answered) -> Verdict:
     if incomplete and not required:
         # Having stopped early is no evidence that there is nothing to find.
         counts["exact_set_queries"], weakest = 0, Match.NONE
-    return Verdict(status, "found" if weakest else "missing", counts)
+    faults = [
+        Fault(wanted.location, "inexact" if quality else "missing")
+        for wanted, quality in zip(required, met, strict=True)
+        if quality is not Match.EXACT
+    ]
+    faults += [Fault(each.location, "unexpected") for each in unexpected - forgiven]
+    faults.sort(key=lambda fault: (fault.at.key, fault.kind))
+    return Verdict(status, "found" if weakest else "missing", counts, tuple(faults))
 
 
 def _judge_lookup(
@@ -134,6 +161,7 @@ def _judge_lookup(
         verdicts[0].status,
         _first(_BEST_DESTINATION_FIRST, (each.destination for each in verdicts)),
         best if counted else Counter(),
+        tuple(fault._replace(lookup=lookup) for fault in verdicts[0].faults),
     )
 
 
@@ -161,7 +189,23 @@ def _judge_navigation(
             list(map(Tiered, results)),
             lambda each: bool(allowed.best(each.location)),
         ),
+        tuple(_navigation_faults(target, allowed, results)),
     )
+
+
+def _navigation_faults(
+    target: Location, allowed: Authored, results: Sequence[Location]
+) -> Iterator[Fault]:
+    best = max(results, key=lambda each: match(each, target), default=None)
+    if best is None or not match(best, target):
+        best = None
+        yield Fault(target, "missing")
+    for each in results:
+        hit = match(each, target)
+        # The target counts once, so a second range that holds it is one too many.
+        quality = (hit if each is best else Match.NONE) if hit else allowed.best(each)
+        if quality is not Match.EXACT:
+            yield Fault(each, "inexact" if quality else "unexpected")
 
 
 def _status(weakest: Match, *, wrong: bool) -> str:

@@ -25,8 +25,9 @@ CATEGORICAL: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("locations_digest", "diagnostics_digest"), ()),
     **dict.fromkeys(("analyzer_version", "analyzer_sha256", "analyzer_capabilities"), ()),
 }
-METRICS = ("passed", "found", "exact_set", *CATEGORICAL, *COUNTS, *RATES)
+METRICS = ("passed", "passed_leniently", "found", "exact_set", *CATEGORICAL, *COUNTS, *RATES)
 UNWEIGHABLE = (*COUNTS, "leftovers_per_success")
+_PASSING = ("passed", "improved")
 _DIGEST_LENGTH = 16
 
 
@@ -59,13 +60,17 @@ def rates(counts: Mapping[str, int]) -> dict[str, float]:
     }
 
 
-def metrics_of(verdict: Verdict, answered: Answered = ()) -> Metrics:
+def metrics_of(
+    verdict: Verdict, answered: Answered = (), lenient: Verdict | None = None
+) -> Metrics:
+    """`lenient` is the verdict if the declaration may be listed among the usages."""
     metrics: Metrics = {
         "case_status": verdict.status,
         "required_destination_status": verdict.destination,
     }
     if verdict.status not in UNSCORED:
-        metrics["passed"] = verdict.status in ("passed", "improved")
+        metrics["passed"] = verdict.status in _PASSING
+        metrics["passed_leniently"] = (lenient or verdict).status in _PASSING
     if verdict.destination not in UNSCORED:
         metrics["found"] = verdict.destination == "found"
     if counts := verdict.counts:

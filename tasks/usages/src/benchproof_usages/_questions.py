@@ -1,6 +1,6 @@
 """A case as the queries that it asks, in order, and as briefs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -82,6 +82,15 @@ class Subject:
             end_line=span.end.line + 1,
             end_column=end_column,
         )
+
+    def labels(self, question: Question) -> tuple[Sequence[Symbol], Sequence[Symbol]]:
+        """Return what a query must return, and what else it may."""
+        case, lookup = self.case, question.lookup
+        if isinstance(lookup, TypeLookup):
+            return [lookup.expected_type], []
+        if lookup:
+            return [lookup.expected_declaration], lookup.allowed_extra_targets
+        return [*case.expected_usages, *case.expected_unproven_usages], case.allowed_extra_usages
 
     def brief(self, question: Question, folder: Path, setup: Setup | None) -> Brief:
         symbol, at = question.symbol, self.locate(question.symbol)

@@ -13,7 +13,7 @@ from benchproof_usages._git import fetch_commit, git
 def materialise(
     source: GitSource, root: Path, *, corpus: Path, audit: Audit | None, clones: Path | None
 ) -> None:
-    """Write a commit's files to a new folder. Those of an audited evaluation are in its archives."""
+    """Write a commit's files to a new folder. An audited evaluation has them in an archive."""
     if audit and not audit.is_foreign:
         unpack(audit.archive_of(source), root)
     elif clones and (clone := _clone_with(source.commit, clones)):

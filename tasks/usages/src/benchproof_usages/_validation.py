@@ -16,7 +16,7 @@ def check_corpus(corpus: Corpus) -> Iterator[Check]:
             if document.corpus.freeze_id not in audited:
                 audited.add(document.corpus.freeze_id)
                 yield from audit.checks
-            if audit.refusal:
+            if audit.refusal and not audit.is_foreign:
                 detail = "Its source comes from evidence that is not verified."
                 yield Check(name="ranges", subject=name, outcome="skipped", detail=detail)
                 continue
