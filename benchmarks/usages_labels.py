@@ -2,9 +2,10 @@
 
 For each case, renaming the labelled places must leave the program's output as it was, which shows
 that none is missing. Leaving out any one required usage must then break or change the program,
-which shows that each is needed. A type lookup becomes an assertion of that type.
+which shows that each is needed. A type lookup becomes an assertion of that type. A program with
+conditional code is built in each of its configurations.
 
-    python benchmarks/usages_labels.py [LANGUAGE...] [--corpus DIR]
+    python benchmarks/usages_labels.py [LANGUAGE...] [--suite hard] [--corpus DIR]
 """
 
 import argparse
@@ -19,6 +20,7 @@ import yaml
 import benchproof_usages
 from benchproof_usages import Workspace
 
+SHIPPED = Path(benchproof_usages.__file__).with_name("corpus")
 COMMANDS = {
     "python": f"'{sys.executable}' -B -S main.py",
     "typescript": "tsc --strict --skipLibCheck --target es2020 --module commonjs --lib es2020 "
@@ -26,6 +28,21 @@ COMMANDS = {
     "go": "go run .",
     "cpp": "g++ -std=c++20 -Iinclude src/*.cpp -o program && ./program",
     "rust": "rustc --edition 2021 -Awarnings src/main.rs -o program && ./program",
+}
+RUSTC = "rustc --edition 2021 -Awarnings"
+PILOT = f"{RUSTC} pilot/src/main.rs --extern harbour=libharbour.rlib"
+GXX = "g++ -std=c++20 -Iinclude src/*.cpp"
+HARD_COMMANDS = {
+    "python": COMMANDS["python"],
+    "typescript": "tsc --project packages/app",
+    "go": "go run -trimpath . && GOOS=windows go vet -trimpath -bools -tags peak . ./rail "
+    "&& go vet -trimpath -bools print_timetable.go",
+    "cpp": f"{GXX} -o program && ./program && {GXX} -DDRAFT -fsyntax-only",
+    "rust": f"{RUSTC} harbour/src/lib.rs --crate-name harbour --crate-type lib "
+    f"&& {PILOT} -o program && ./program && {PILOT} --emit metadata --test "
+    "--cfg 'feature=\"night\"' --cfg windows -Aexplicit_builtin_cfgs_in_flags",
+    "java": "javac -J-XX:TieredStopAtLevel=1 --release 21 -d out -sourcepath src "
+    "src/museum/Main.java && java -XX:TieredStopAtLevel=1 -cp out museum.Main",
 }
 ASSERTIONS = {
     "python": "({value} if type({value}) is {type} else None)",
@@ -56,8 +73,9 @@ def output(source: Workspace, document: dict, edits: dict[Place, str]) -> str | 
             lines = (copy / path).read_text("utf-8").split("\n")
             lines[line - 1] = lines[line - 1][:start] + text + lines[line - 1][end:]
             (copy / path).write_text("\n".join(lines), "utf-8")
-        command = COMMANDS[document["language"]]
-        done = subprocess.run(command, shell=True, cwd=copy, capture_output=True, text=True)
+        done = subprocess.run(
+            document["command"], shell=True, cwd=copy, capture_output=True, text=True
+        )
     return None if done.returncode else done.stdout + done.stderr
 
 
@@ -88,19 +106,21 @@ def faults(source: Workspace, document: dict, case: dict, original: str) -> Iter
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("languages", nargs="*", default=list(COMMANDS))
-    parser.add_argument(
-        "--corpus", type=Path, default=Path(benchproof_usages.__file__).with_name("corpus")
-    )
+    parser.add_argument("languages", nargs="*")
+    parser.add_argument("--suite", choices=["basic", "hard"], default="basic")
+    parser.add_argument("--corpus", type=Path, default=SHIPPED, help="a copy of the shipped folder")
     arguments = parser.parse_args()
+    hard = arguments.suite == "hard"
+    corpus = arguments.corpus / "hard" if hard else arguments.corpus
+    commands = HARD_COMMANDS if hard else COMMANDS
     failed = False
-    for language in arguments.languages:
-        document = yaml.safe_load(
-            (arguments.corpus / f"benchmarks/cases/{language}.yaml").read_bytes()
-        )
-        source = Workspace(arguments.corpus / document["source"]["path"])
+    for language in arguments.languages or commands:
+        name = f"{language}-hard" if hard else language
+        document = yaml.safe_load((corpus / f"benchmarks/cases/{name}.yaml").read_bytes())
+        document["command"] = commands[language]
+        source = Workspace(corpus / document["source"]["path"])
         if (original := output(source, document, {})) is None:
-            sys.exit(f"The {language} source does not run with: {COMMANDS[language]}")
+            sys.exit(f"The {language} source does not run with: {commands[language]}")
         confirmed = 0
         for case in document["cases"]:
             found = list(faults(source, document, case, original))

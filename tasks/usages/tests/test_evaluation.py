@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from preregistration import preregister
-from small_corpus import CALL, DECLARATION, REFERENCES, answered, at, write_corpus
+from small_corpus import CALL, DECLARATION, REFERENCES, answered, at, commit, write_corpus
 
 import benchproof as bp
 from benchproof_usages._evaluation.archives import unpack
@@ -102,6 +102,58 @@ def test_records_of_another_layout_have_their_hashes_checked_and_spare_developme
     assert (outcomes["evaluation hashes"], outcomes["evaluation records"]) == ("passed", "skipped")
     write_corpus(REFERENCES | {"declaration": DECLARATION}, name="development")
     assert answered(corpus, [at(CALL)]).passed
+
+
+def in_another_layout(**edits):
+    return preregister(selection=lambda content: content.pop("format"), **edits)
+
+
+def run_test_split(monkeypatch, corpus, **options):
+    monkeypatch.setenv("BENCHPROOF_UNLOCK_TEST", "1")
+    options = {"corpus": corpus, **options}
+    return bp.run("usages", "text-search", options=options, split="test", out="run").report
+
+
+def flatten_the_lock(content):
+    for source in content["sources"]:
+        link = source.pop("archive")
+        source |= {"archivePath": link["file"], "archiveSha256": link["sha256"]}
+
+
+@pytest.mark.parametrize("edits", [{}, {"sources": flatten_the_lock}])
+def test_an_evaluation_in_another_layout_runs_from_its_archive_as_not_audited(monkeypatch, edits):
+    corpus = in_another_layout(**edits)
+    report = run_test_split(monkeypatch, corpus)
+    assert report.episodes[0].metrics["required_destination_status"] == "found"
+    assert report.identity.variant == "not audited"
+    assert [note for note in report.manifest.notes if "trial-1" in note] == [
+        "The evaluation trial-1 is not audited by benchproof: its records are in another layout, "
+        "so its selection and reviews are taken on trust."
+    ]
+    checks = bp.validate("usages", options={"corpus": corpus})
+    assert [each.outcome for each in checks if each.name == "ranges"] == ["passed"]
+
+
+def test_a_changed_archive_is_not_used_but_a_clone_is(monkeypatch):
+    corpus = in_another_layout()
+    (corpus / "evidence/shop.tar.gz").write_text("version https://git-lfs.github.com/spec/v1\n")
+    with pytest.raises(bp.UsageError, match=r"shop\.tar\.gz has the SHA-256"):
+        run_test_split(monkeypatch, corpus)
+    with pytest.raises(bp.UsageError, match="is no folder"):
+        run_test_split(monkeypatch, corpus, sources="nowhere")
+    Path("clones/owner").mkdir(parents=True)
+    commit(Path("clones/another"), {"other.py": ""})
+    commit(Path("upstream").rename("clones/owner/renamed"), {"till.py": "# A later commit.\n"})
+    report = run_test_split(monkeypatch, corpus, sources="clones")
+    assert report.episodes[0].metrics["required_destination_status"] == "found"
+    assert any("Some hashes of trial-1 do not hold" in note for note in report.manifest.notes)
+
+
+def test_an_audited_evaluation_takes_no_clone_for_a_changed_archive(monkeypatch):
+    corpus = preregister()
+    (corpus / "evidence/shop.tar.gz").write_text("")
+    with pytest.raises(bp.UsageError, match="cannot be run"):
+        run_test_split(monkeypatch, corpus, sources="upstream")
 
 
 @pytest.mark.parametrize(
