@@ -55,8 +55,9 @@ def test_a_replay_sees_another_question_to_a_role(play_quiz, registry, monkeypat
 
 def test_only_files_that_use_something_new_are_of_format_2(play_quiz, run):
     for finished, version in ((run(), 1), (play_quiz(), 2)):
-        stored = [finished.manifest, finished.report, *finished.episodes()]
-        assert {record.format for record in stored} == {version}
+        assert {finished.manifest.format, finished.report.format} == {version}
+        # Each holds its prompt.
+        assert {episode.format for episode in finished.episodes()} == {2}
     assert set(journal("run0")[0]["trace"]) == {"steps", "verdicts"}
 
 

@@ -77,6 +77,7 @@ from ._evidence.reliability import robustness as robustness
 from ._evidence.reproduce import reproduce as reproduce
 from ._evidence.verify import verify as verify
 from ._plugins.registry import Registry as Registry
+from ._store.folder import find_runs as find_runs
 from ._store.folder import locked as locked
 from ._store.folder import require_vacant as require_vacant
 from ._store.journal import Journal as Journal

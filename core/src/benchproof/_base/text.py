@@ -92,5 +92,22 @@ def csv_cell(value: object) -> object:
     return value
 
 
+def spell_setting(value: object) -> str:
+    """Write an option's value for a reader, and not as Python would."""
+    if value is None or value in ([], {}):
+        return "not set"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return "+".join(map(spell_setting, value))
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={spell_setting(each)}" for name, each in value.items())
+    return str(value)
+
+
+def spell_count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def spell_estimate(mean: float, low: float | None, high: float | None, sign: str = "") -> list[str]:
     return [f"{mean:{sign}z.3f}", "-" if low is None else f"{low:{sign}z.3f} to {high:{sign}z.3f}"]

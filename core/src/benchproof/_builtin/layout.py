@@ -4,14 +4,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from benchproof import Report, Run, Score, Table, Usage
+from benchproof._builtin.caveats import caveats_of, caveats_of_several
+from benchproof._builtin.standings import spell_cost, standings
 
 _MAX_ROWS = 40
+_MISTAKES_SHOWN = 20
+_MISTAKES_OF_ONE_EPISODE = 5
+_MISTAKE_CHARACTERS = 200
 
 Block = str | Table
 
 
 def blocks(runs: Sequence[Run]) -> list[Block]:
-    return list(_one_run(runs[0]) if len(runs) == 1 else _several_runs(runs))
+    if len(runs) == 1:
+        return list(_one_run(runs[0]))
+    corpora = {
+        (run.report.identity.family, str(run.manifest.options.get("corpus"))) for run in runs
+    }
+    return list(_one_benchmark(runs) if len(corpora) == 1 else _several_benchmarks(runs))
 
 
 def _one_run(run: Run) -> Iterator[Block]:
@@ -26,7 +36,8 @@ def _one_run(run: Run) -> Iterator[Block]:
         yield Table(["metric", "value"], [[name, _metric(report, name)] for name in shown])
     if failures := _failures(report):
         yield Table(["failure", "for example", "episodes"], failures, first_number=2)
-        yield f"For whole messages: 'benchproof report {run.path} --format html --out FILE'."
+        yield f"For whole messages: 'benchproof report {run.path} --out FILE.html'."
+    yield from _mistakes(run)
     if report.score:
         yield f"Score: {_score(report.score)}"
     if report.valid_only:
@@ -40,12 +51,12 @@ def _one_run(run: Run) -> Iterator[Block]:
         yield f"Judges: {_usage(report.judge_usage)}"
     for role, usage in report.role_usage.items():
         yield f"Role {role}: {_usage(usage)}"
-    yield from _caveats(run)
+    yield from caveats_of(run)
     yield f"Platform: {_platform(report)}"
     yield f"Run: {run.path}"
 
 
-def _several_runs(runs: Sequence[Run]) -> Iterator[Block]:
+def _one_benchmark(runs: Sequence[Run]) -> Iterator[Block]:
     settings = [
         {**run.report.identity.model_dump(exclude_none=True), **run.manifest.settings()}
         for run in runs
@@ -58,6 +69,7 @@ def _several_runs(runs: Sequence[Run]) -> Iterator[Block]:
         differing.insert(0, "run")
         labels = [[str(run.path), *label] for run, label in zip(runs, labels, strict=True)]
     shown = list(dict.fromkeys(name for run in runs for name in run.manifest.profile.show))
+    costs = any(run.report.usage for run in runs)
     rows = []
     for run, label in zip(runs, labels, strict=True):
         report, score = run.report, run.report.score
@@ -67,19 +79,66 @@ def _several_runs(runs: Sequence[Run]) -> Iterator[Block]:
                 *(score.cells() if score else ["-", "-"]),
                 *(_metric(report, name) for name in shown),
                 f"{report.statuses['ok']}/{report.requested}",
+                *([spell_cost(run)] if costs else []),
             ]
         )
-    yield Table([*differing, "score", "95% interval", *shown, "ok"], rows, len(differing))
-    bases = dict.fromkeys(run.report.score.basis for run in runs if run.report.score)
-    if bases:
-        yield f"Intervals: {'; '.join(bases)}."
+    header = [*differing, "score", "95% interval", *shown, "ok", *(["cost"] if costs else [])]
+    yield Table(header, rows, len(differing))
+    yield from _bases(runs)
     if len({tuple(task.digest for task in run.manifest.tasks) for run in runs}) > 1:
         yield "Note: these runs cover different tasks, so their scores are not comparable."
-    caveats = [list(_caveats(run)) for run in runs]
-    shared = [caveat for caveat in caveats[0] if all(caveat in others for others in caveats)]
-    yield from shared
-    for run, own in zip(runs, caveats, strict=True):
-        yield from (f"{run.path}: {caveat}" for caveat in own if caveat not in shared)
+    yield from caveats_of_several(runs)
+
+
+def _several_benchmarks(runs: Sequence[Run]) -> Iterator[Block]:
+    table = standings(runs)
+    header, rows = ["agent"], [[agent] for agent, _ in table.agents]
+    for column, benchmark in enumerate(table.benchmarks):
+        costs = table.has_cost(column)
+        header += [benchmark, "cost"] if costs else [benchmark]
+        for row, (_, played) in zip(rows, table.agents, strict=True):
+            run = played[column]
+            row += [_standing(run), spell_cost(run)] if costs else [_standing(run)]
+    yield "Each score has its 95% interval in brackets. A cost is the agent's, for the whole run."
+    yield Table(header, rows)
+    yield from _bases(runs)
+    yield from caveats_of_several(runs)
+
+
+def _standing(run: Run | None) -> str:
+    if run is None:
+        return "-"
+    if run.report.score is None:
+        return "no score" if run.report.completed else "unfinished"
+    mean, interval = run.report.score.cells()
+    return mean if run.report.score.low is None else f"{mean} ({interval})"
+
+
+def _bases(runs: Sequence[Run]) -> Iterator[str]:
+    if bases := dict.fromkeys(run.report.score.basis for run in runs if run.report.score):
+        yield f"Intervals: {'; '.join(bases)}."
+
+
+def _mistakes(run: Run) -> Iterator[Block]:
+    """List the first of them, and say how many that leaves out."""
+    wrong = [result for result in run.report.episodes if result.mistakes and not result.passed]
+    rows: list[list[str]] = []
+    shown = 0
+    while shown < len(wrong) and len(rows) < _MISTAKES_SHOWN:
+        result, shown = wrong[shown], shown + 1
+        name = result.task + (f", repeat {result.repeat}" if run.manifest.repeats > 1 else "")
+        lines = [_cut(line) for line in result.mistakes[:_MISTAKES_OF_ONE_EPISODE]]
+        lines += ["and more"] if len(result.mistakes) > len(lines) else []
+        rows += [[name if number == 0 else "", line] for number, line in enumerate(lines)]
+    if rows:
+        yield Table(["did not pass", "why"], rows, first_number=2)
+    if shown < len(wrong):
+        command = f"benchproof report {run.path} --out FILE.csv"
+        yield f"These are {shown} of {len(wrong):,} such episodes. For all of them: '{command}'."
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= _MISTAKE_CHARACTERS else line[:_MISTAKE_CHARACTERS] + "..."
 
 
 def _score(score: Score) -> str:
@@ -137,41 +196,3 @@ def _usage(usage: Usage) -> str:
         f"{tokens(usage.input_tokens)} tokens in, {tokens(usage.output_tokens)} out, "
         f"cost {cost}{served}"
     )
-
-
-def _caveats(run: Run) -> Iterator[str]:
-    report, manifest = run.report, run.manifest
-    if not report.completed:
-        yield (
-            f"Unfinished: {len(report.episodes)} of {report.requested} episodes, so there is no "
-            f"score. Go on with 'benchproof resume {run.path}'."
-        )
-    elif errors := report.statuses["infrastructure_error"]:
-        # A derived run can judge and measure again, but only its parent can play again.
-        parent = manifest.parent
-        retry = run if parent is None or any(map(manifest.can_retry, report.episodes)) else parent
-        fate = "remain" if manifest.grade_failures else "count as 0"
-        final = manifest.replay_of or report.venue.isolation
-        advice = "" if final else f" Retry them with 'benchproof resume {retry.path}'."
-        advice += " A changed agent needs a new run." if advice and parent is None else ""
-        yield f"{errors} infrastructure errors {fate}.{advice}"
-    if retried := [result for result in report.episodes if result.retried_after]:
-        kinds = Counter(kind for result in retried for kind in result.retried_after)
-        causes = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
-        yield f"{len(retried)} of {report.requested} episodes were played again, after {causes}."
-    if unearned := report.unearned():
-        yield (
-            f"No episode has {', '.join(unearned)}, which the profile weights, so that weight "
-            f"earns nothing.{'' if manifest.judges else ' Does it need --judge?'}"
-        )
-    if manifest.grade_failures and report.statuses["ok"] < len(report.episodes):
-        yield "Failed episodes are scored by their metrics here, and not as 0."
-    if report.test_split_runs is not None:
-        times = "once" if report.test_split_runs == 1 else f"{report.test_split_runs} times"
-        yield f"This test split has been run {times} on this machine."
-    if manifest.replay_of:
-        yield f"A replay of recorded calls ({manifest.replay_of[:12]}). The adapter did not play."
-    if manifest.parent:
-        yield f"Derived from {manifest.parent.path} ({manifest.parent.journal_digest[:12]})."
-    for note in (*manifest.notes, *manifest.profile.notes):
-        yield f"Note: {note}"

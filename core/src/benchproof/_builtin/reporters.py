@@ -44,22 +44,18 @@ def _with_lazy_episodes(report: Report) -> dict[str, Json]:
 
 
 class CsvReporter(Reporter):
-    """A row for each episode, with a column for each metric."""
+    """A row for each episode, with its metrics, answer, tokens, cost and labels."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
+        tables = [run.rows() for run in runs]
+        firsts = [list(itertools.islice(rows, 1)) for rows in tables]
         own = ["run", "family", "version", "profile", "split", "adapter", "model", "variant"]
         own += ["completed", "task", "group", "repeat", "status", "failure", "score", "passed"]
         metrics = sorted({name for run in runs for name in run.manifest.metrics})
+        titles = [*own, *(f"metrics.{name}" if name in own else name for name in metrics)]
+        titles = list(dict.fromkeys(itertools.chain(titles, *itertools.chain(*firsts))))
         writer = csv.writer(out, lineterminator="\n")
-        titles = [f"metrics.{name}" if name in own else name for name in metrics]
-        writer.writerow(map(csv_cell, own + titles))
-        for run in runs:
-            groups = {task.id: task.group for task in run.manifest.tasks}
-            about_run = {"run": str(run.path), "completed": run.report.completed}
-            about_run |= run.report.identity.model_dump()
-            for result in run.report.episodes:
-                fields = about_run | dict(result)
-                fields["group"] = groups[result.task]
-                fields["failure"] = result.failure.kind if result.failure else None
-                values = [fields[name] for name in own] + list(map(result.metrics.get, metrics))
-                writer.writerow(map(csv_cell, values))
+        writer.writerow(map(csv_cell, titles))
+        for first, rest in zip(firsts, tables, strict=True):
+            for row in itertools.chain(first, rest):
+                writer.writerow([csv_cell(row.get(title)) for title in titles])

@@ -10,7 +10,7 @@ import click
 
 from benchproof._base.errors import BenchproofError, Stopped
 from benchproof._base.stderr import show_traceback, tell
-from benchproof._cli import evidence, inspecting, installation, running
+from benchproof._cli import evidence, inspecting, installation, reporting, running
 from benchproof._plugins.registry import Registry, targets
 
 _SIGNALLED = 128
@@ -110,7 +110,7 @@ main.add_command(running.run)
 main.add_command(running.resume)
 main.add_command(running.rescore)
 main.add_command(inspecting.list_command)
-main.add_command(inspecting.report)
+main.add_command(reporting.report)
 main.add_command(inspecting.validate)
 main.add_command(evidence.compare)
 main.add_command(evidence.robustness)

@@ -8,14 +8,14 @@ from typing import Any
 from benchproof._contracts.step import prompt_of
 from benchproof._engine.building import blaming
 from benchproof._engine.episode import derive_seed, limited
-from benchproof._engine.planning import plan
+from benchproof._engine.planning import plan_request
 from benchproof._plugins.registry import Registry
 
 _TASKS_SHOWN = 50
 
 
 def dry_run(registry: Registry, **request: Any) -> Iterator[str]:
-    manifest, plugins = plan(registry, **request)
+    manifest, plugins = plan_request(registry, **request)
     assert plugins.corpus is not None
     ids, first = [task.id for task in manifest.tasks], manifest.tasks[0]
     more = f" and {len(ids) - _TASKS_SHOWN} more" if len(ids) > _TASKS_SHOWN else ""

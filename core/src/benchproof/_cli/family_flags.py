@@ -12,7 +12,7 @@ import click
 
 import benchproof
 from benchproof._cli.players import YieldingOption
-from benchproof._plugins.registry import Registry, broken
+from benchproof._plugins.registry import Registry, broken, taking_files
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
@@ -36,7 +36,8 @@ class FamilyCommand(click.Command):
         registry = ctx.ensure_object(Registry)
         family = self._find_family(ctx, args, registry)
         if family is not None:
-            model = registry.load("families", family, benchproof.TaskFamily).Options
+            with taking_files(registry.copy()) as registry:
+                model = registry.load("families", family, benchproof.TaskFamily).Options
             flags = [_flag(name, field) for name, field in model.model_fields.items()]
             taken = _spellings(self.get_params(ctx))
             for flag in flags:
@@ -58,12 +59,14 @@ class FamilyCommand(click.Command):
         lenient = copy.copy(ctx)
         lenient.ignore_unknown_options = lenient.resilient_parsing = True
         values, leftovers, _ = self.make_parser(lenient).parse_args(list(args))
-        words = [values.get("family"), *leftovers]
-        words = [word for word in words if isinstance(word, str) and not word.startswith("-")]
+        given = [values.get("family"), *leftovers]
+        words = [word for word in given if isinstance(word, str) and not word.startswith("-")]
         installed = {plugin.name for plugin in registry.plugins("families")}
         # While a shell completes, a name may be only begun.
         unknown = words[0] if words and not ctx.resilient_parsing else None
-        return next((word for word in words if word in installed), unknown)
+        files = [] if ctx.resilient_parsing else [word for word in words if word.endswith(".py")]
+        # A flag's value may be either, so what stands first decides.
+        return next((word for word in words if word in installed or word in files), unknown)
 
 
 def _spellings(params: list[click.Parameter]) -> set[str]:

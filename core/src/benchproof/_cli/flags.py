@@ -60,7 +60,27 @@ _SCOPE_AND_SCORING = [
         help="test needs BENCHPROOF_UNLOCK_TEST=1.  [default: dev]",
     ),
     click.option(
-        "--task", "tasks", multiple=True, metavar="ID", help="Only this task. Repeatable."
+        "--task",
+        "tasks",
+        multiple=True,
+        metavar="PATTERN",
+        help="Only this task, or those that match, as in 'sort-*'. Repeatable.",
+    ),
+    click.option(
+        "--where",
+        "labels_wanted",
+        cls=players.YieldingOption,
+        multiple=True,
+        metavar="LABEL=VALUE",
+        help="Only tasks with this label or group. Repeat a label to allow several values.",
+    ),
+    click.option(
+        "--limit",
+        "tasks_at_most",
+        cls=players.YieldingOption,
+        type=click.IntRange(1),
+        metavar="N",
+        help="Only N tasks, drawn by the seed from each group in turn.",
     ),
     profile,
     players.judges,
@@ -95,6 +115,19 @@ _SCOPE_AND_SCORING = [
 ]
 
 
+def _with_scope(given: dict[str, Any]) -> dict[str, Any]:
+    """Pass `where` and `limit` only when they are used, as an older callback takes neither."""
+    given = dict(given)
+    if limit := given.pop("tasks_at_most", None):
+        given["limit"] = limit
+    for pair in given.pop("labels_wanted", ()):
+        label, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter("write it as LABEL=VALUE.", param_hint="--where")
+        given.setdefault("where", {}).setdefault(label.strip(), []).append(value)
+    return given
+
+
 def run_flags(callback: Callable[..., None]) -> Callable[..., None]:
     """Give a click command the flags of `run` that choose tasks, scoring, limits and the folder.
 
@@ -111,7 +144,7 @@ def run_flags(callback: Callable[..., None]) -> Callable[..., None]:
             raise click.UsageError(benchproof.explain(error)) from error
         if given["resume"] and given["out"] is None:
             raise click.UsageError("--resume needs --out.")
-        callback(*arguments, limits=limits, **players.with_players(given))
+        callback(*arguments, limits=limits, **players.with_players(_with_scope(given)))
 
     command: Callable[..., None] = with_limits
     for flag in reversed(_SCOPE_AND_SCORING):

@@ -1,6 +1,5 @@
-"""The commands that only read: `list`, `validate` and `report`."""
+"""The commands that only read: `list` and `validate`."""
 
-import io
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -38,7 +37,7 @@ class _Kinds(click.Group):
 
 @click.group("list", cls=_Kinds)
 def list_command() -> None:
-    """List installed plugins, or a family's tasks."""
+    """List installed plugins, a family's tasks, or stored runs."""
 
 
 def _listing(kind: str) -> click.Command:
@@ -90,6 +89,45 @@ def list_tasks(registry: Registry, family: str, split: str | None, options: Any)
     write_table(Table(header, rows, len(header)), sys.stdout)
 
 
+@list_command.command("runs")
+@click.argument(
+    "folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+def list_runs(folder: Path) -> None:
+    """List the runs under a folder, or under this one, oldest first."""
+    dated = []
+    for path in benchproof.find_runs(folder):
+        try:
+            run = benchproof.load(path)
+        except UsageError as error:
+            click.echo(f"Warning: {printable(str(error))}", err=True)
+        else:
+            dated.append((run.manifest.created, _about_run(run)))
+    if not dated:
+        click.echo(printable(f"There are no runs under {folder.resolve()}."), err=True)
+        return
+    header = ["run", "started", "family", "adapter", "state", "episodes", "score", "cost"]
+    write_table(Table(header, [row for _, row in sorted(dated)], 5), sys.stdout)
+
+
+def _about_run(run: "benchproof.Run") -> list[str]:
+    from benchproof._builtin.standings import spell_cost
+
+    report = run.report
+    state = "running" if run.running else "finished" if report.completed else "stopped"
+    state += ", with errors" if report.statuses["infrastructure_error"] else ""
+    return [
+        str(run.path),
+        f"{run.manifest.created.astimezone():%Y-%m-%d %H:%M}",
+        report.identity.family + (" (subset)" if run.manifest.subset_of else ""),
+        report.identity.adapter,
+        state,
+        f"{len(report.episodes)}/{report.requested}",
+        report.score.cells()[0] if report.score else "-",
+        spell_cost(run),
+    ]
+
+
 @click.command(cls=FamilyCommand)
 @flags.family
 @click.pass_obj
@@ -112,36 +150,4 @@ def show_checks(checks: "Sequence[benchproof.Check]") -> None:
     for check in failed:
         click.echo(printable(f"Failed: {check.subject}: {check.name}: {check.detail}"))
     if failed:
-        sys.exit(1)
-
-
-@click.command()
-@click.argument("paths", metavar="RUN...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option(
-    "--format",
-    "format_",
-    default="text",
-    show_default=True,
-    shell_complete=flags.names_of("reporters"),
-    help="See 'list reporters'.",
-)
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
-@click.pass_obj
-def report(registry: Registry, paths: tuple[Path, ...], format_: str, out: Path | None) -> None:
-    """Show one stored run, or several side by side."""
-    from benchproof._store.folder import is_part_of_a_run
-
-    runs = [benchproof.load(path) for path in paths]
-    if out is None:
-        benchproof.render(runs, format_, out=sys.stdout, registry=registry)
-    elif is_part_of_a_run(out):
-        raise UsageError(f"{out} belongs to a run, which is never changed. Choose another --out.")
-    else:
-        with benchproof.atomic_file(out) as file:
-            text = io.TextIOWrapper(file, "utf-8", newline="")
-            benchproof.render(runs, format_, out=text, registry=registry)
-            text.detach()
-    if unfinished := [str(run.path) for run in runs if not run.report.completed]:
-        warning = f"Warning: not evidence until finished: {', '.join(unfinished)}"
-        click.echo(printable(warning), err=True)
         sys.exit(1)

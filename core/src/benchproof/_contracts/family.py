@@ -27,10 +27,11 @@ class TaskFamily(ABC):
     `repr=False` is left out of the help. Two names mean the same in every family: `corpus` is the
     folder of its tasks, and `judged` is set to true when the run has a judge."""
 
-    default_profile: str
-    """The name of the scoring profile to use when the user names none."""
+    default_profile: str = ""
+    """The name of the scoring profile to use when the user names none. Without one, an episode's
+    score is the first of `metrics`."""
 
-    metrics: Sequence[str]
+    metrics: Sequence[str] = ("score",)
     """Every name that `measure` can emit, so that a profile is checked before anything runs."""
 
     unweighable: Sequence[str] = ()
@@ -96,6 +97,14 @@ class TaskFamily(ABC):
         has no value. Emit those of every scoring scheme, so that any profile can rescore the run.
         Lest it hold up other episodes, it may run in a thread, one call at a time.
         """
+
+    def mistakes(self, task: Task, trace: Trace) -> Iterable[str]:
+        """Tell a reader how the result differs from the truth, a line for each difference.
+
+        Reports show them for episodes that did not pass. Called after `measure`, but not on the
+        test split, whose truth stays out of a run's files. The first 20 lines are stored.
+        """
+        return ()
 
     def validate(self) -> Iterable[Check]:
         """Check the corpus in depth, for `benchproof validate`."""

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from benchproof._base.json import Json
 from benchproof._base.record import Record, since_format_2
-from benchproof._base.text import spell_estimate
+from benchproof._base.text import spell_estimate, spell_setting
 from benchproof._contracts.profile import ScoringProfile
 from benchproof._contracts.records import (
     Limits,
@@ -97,6 +97,10 @@ class Manifest(Record):
     parent: Parent | None = None
     replay_of: str | None = None
     """The digest of the journal whose calls were replayed, if the adapter itself never played."""
+    files: dict[str, Path] = since_format_2({})
+    """Where each plugin that is a single Python file was. Its hash is in `platform`."""
+    subset_of: int | None = since_format_2(None)
+    """How many tasks the split has, if the run was asked for only some of them."""
     tasks: tuple[Task, ...]
 
     def settings(self) -> dict[str, str]:
@@ -110,7 +114,7 @@ class Manifest(Record):
         chosen |= {"judges": judge_labels(self.judges)}
         chosen |= {f"role {name}": player.spec for name, player in self.roles.items()}
         return {
-            name: _spell(value)
+            name: spell_setting(value)
             for name, value in chosen.items()
             if value is not None and value is not False and value not in ([], {})
         }
@@ -129,12 +133,6 @@ def judge_labels(judges: tuple[Player, ...]) -> list[str]:
         spec if specs.count(spec) == 1 else f"{spec} #{number}"
         for number, spec in enumerate(specs, start=1)
     ]
-
-
-def _spell(value: Json) -> str:
-    if isinstance(value, list):
-        return "+".join(map(str, value))
-    return "on" if value is True else str(value)
 
 
 class Score(Record):

@@ -20,6 +20,7 @@ class Recording:
         self.calls: list[Call] = []
         self.exchanges: list[Exchange] = []
         self.messages: list[Json] = []
+        self.logged_before: list[int] = []
         self.usage: Usage | None = None
         self.timings: dict[str, float] = {}
         self.ended_by: EpisodeError | BenchproofError | None = None

@@ -150,6 +150,11 @@ class StepTrace(Record):
     exchanges: tuple[Exchange, ...] = since_format_2(())
     images: tuple[Image, ...] = since_format_2(())
     """Those of the brief."""
+    prompt: str | None = since_format_2(None)
+    """What the agent was told, whichever adapter played: `Step.user_prompt`."""
+    system: str | None = since_format_2(None)
+    logged_before: tuple[int, ...] = since_format_2(())
+    """For each call and exchange in turn, how many of `messages` came before it."""
 
 
 class Verdict(Record):
@@ -217,6 +222,8 @@ class Result(Record):
     failure: Failure | None = None
     retried_after: tuple[str, ...] = since_format_2(())
     """The kind of each infrastructure error that cut short an earlier attempt to play it."""
+    mistakes: tuple[str, ...] = since_format_2(())
+    """How the result differs from the truth, in the family's words. None on the test split."""
 
 
 _RESULT_FIELDS = set(Result.model_fields)

@@ -140,6 +140,7 @@ class Step:
             if name == self.brief.deliver_with and kept.status == "ok":
                 self.delivered = True
             elapsed = round(recording.clock.elapsed, 6)
+            recording.logged_before.append(len(recording.messages))
             recording.calls.append(Call(name=name, arguments=recorded, reply=kept, seconds=elapsed))
             return _copy(kept)
 
@@ -165,6 +166,7 @@ class Step:
                 exchange = Exchange(said=said, heard=heard, after_calls=calls, seconds=elapsed)
             except Exception as error:
                 raise self._ended_by(error, "environment_error", "Answering the agent") from error
+            recording.logged_before.append(len(recording.messages))
             recording.exchanges.append(exchange)
             return exchange.heard
 

@@ -28,9 +28,11 @@ from benchproof._engine.events import Events
 from benchproof._engine.jobs import carry_over
 from benchproof._engine.planning import Settings, check_settings
 from benchproof._engine.runner import execute
+from benchproof._engine.selection import Where
 from benchproof._engine.spending import require_prices
-from benchproof._plugins.registry import Registry, for_one_run, hold_to
+from benchproof._plugins.registry import Registry, for_one_run, hold_to, taking_files
 from benchproof._scoring.profile_fit import Measures
+from benchproof._store.code import find_files, keep_files
 from benchproof._store.folder import PathLike, is_run, locked, require_run, require_vacant
 from benchproof._store.pins import describe_changes
 from benchproof._store.run import Run, finished_run, index_journal, load, one_or_more
@@ -46,6 +48,8 @@ def run(
     adapter_options: Mapping[str, Json] | None = None,
     split: Split | None = None,
     tasks: Sequence[str] = (),
+    where: Where | None = None,
+    limit: int | None = None,
     profile: ProfileSource | None = None,
     judges: Sequence[PlayerSource] = (),
     roles: Mapping[str, PlayerSource] | None = None,
@@ -63,7 +67,9 @@ def run(
 ) -> Run:
     """Play a family's tasks with an adapter, and store the run in `out` or under `./runs`.
 
-    `options` are the family's. `split` defaults to that of the named `tasks`, or else to dev.
+    The family, an adapter or a fitter may be the path of a Python file. `options` are the family's.
+    `tasks` are ids or patterns, and `split` defaults to theirs, or else to dev. `where` gives the
+    values that labels must have, and `limit` the size of a seeded sample across groups.
     A judge, or the player of one of the tasks' `roles`, is a spec or a pair `(spec, options)`.
     No episode starts once `max_cost` dollars are spent. With `resume`, a run that the same
     arguments left in `out` is finished.
@@ -74,10 +80,10 @@ def run(
         require_vacant(Path(out))
     registry = for_one_run(registry)
     if out is not None and resuming:
-        hold_to(registry, read_manifest(Path(out)).revisions)
+        hold_to(registry, read_manifest(Path(out)).revisions, {})
     if executor:
         Executor.named(executor, jobs, registry)
-    manifest, plugins = planning.plan(
+    manifest, plugins = planning.plan_request(
         registry,
         family,
         adapter,
@@ -85,6 +91,8 @@ def run(
         adapter_options=adapter_options,
         split=split,
         tasks=tasks,
+        where=where,
+        limit=limit,
         profile=profile,
         judges=judges,
         roles=roles,
@@ -113,7 +121,7 @@ def plan(
 
     It takes the arguments of `run` from `options` to `interval`.
     """
-    return planning.plan(for_one_run(registry), family, adapter, **request)[0]
+    return planning.plan_request(for_one_run(registry), family, adapter, **request)[0]
 
 
 def resume(
@@ -138,10 +146,11 @@ def resume(
     with locked(path):
         store = Store(path)
         require_unlocked_for(store.manifest.tasks)
+        if out is None and (finished := _finished(store)):
+            return finished
+        hold_to(registry, store.manifest.revisions, find_files(store.manifest, path))
         if out is not None:
             return _resume_elsewhere(store, Path(out), registry, listeners, pace)
-        if finished := _finished(store):
-            return finished
         plugins = planning.rebuild(registry, store.manifest)
         require_prices(plugins, pace.max_cost)
         return execute(store, plugins, registry, Events(registry, listeners), pace)
@@ -165,6 +174,7 @@ def _resume_elsewhere(
     events = Events(registry, listeners)
     with locked(out):
         carry_over(old, Store.create(out, manifest))
+        keep_files(registry, out)
         return execute(Store(out), plugins, registry, events, pace)
 
 
@@ -205,15 +215,19 @@ def rescore(
     index_journal(parent)
     registry = for_one_run(registry)
     # Other options ask a new question, which gets the newest plugins.
-    if all(name == "corpus" or old.options.get(name) == it for name, it in (options or {}).items()):
-        hold_to(registry, old.revisions)
+    same = all(
+        name == "corpus" or old.options.get(name) == it for name, it in (options or {}).items()
+    )
+    remeasure = bool(remeasure or judges or options)
+    # A run may be a stranger's, so the copies in its folder are never run.
+    hold_to(registry, old.revisions if same else None, find_files(old, None) if remeasure else {})
     plugins = RunPlugins()
     identity = old.identity
     measures = Measures(old.metrics, old.unweighable, old.categorical)
     changed: dict[str, Json] = {"interval": interval or old.interval}
     if grade_failures is not None:
         changed["grade_failures"] = grade_failures
-    if remeasure or judges or options:
+    if remeasure:
         options = {**old.options, **(options or {})}
         plugins.corpus = Corpus(registry, old.identity.family, options, judged=bool(judges))
         now = old.model_copy(update={"tasks": planning.current_tasks(plugins.corpus, old)})
@@ -225,13 +239,14 @@ def rescore(
         )
         changed["options"], measures = plugins.corpus.options, plugins.corpus.measures
     if judges:
-        plugins.judges, changed["judges"] = build_judges(registry, judges)
+        with taking_files(registry):
+            plugins.judges, changed["judges"] = build_judges(registry, judges)
         refuse_keys(changed["judges"], {})
     changed |= planning.profile_fields(
         registry, profile or old.profile, old.identity.family, measures, old.tasks
     )
     changed |= planning.origin_fields(registry)
-    for pinned in ("plugins", "revisions", "platform", "libraries"):
+    for pinned in ("plugins", "revisions", "platform", "libraries", "files"):
         changed[pinned] = getattr(old, pinned) | changed[pinned]
     changed["identity"] = identity.model_copy(update={"profile": changed["profile"].name})
     changed["parent"] = Parent(
@@ -257,6 +272,7 @@ def start_run(
     events = Events(registry, listeners)
     with locked(Path(out)):
         store = Store.create(Path(out), manifest)
+        keep_files(registry, store.path)
         return execute(store, plugins, registry, events, pace)
 
 
@@ -283,7 +299,8 @@ def list_tasks(
     family: str, *, options: Mapping[str, Json] | None = None, registry: Registry | None = None
 ) -> list[Task]:
     """List a family's tasks, of both splits, by id."""
-    corpus = Corpus(registry or Registry(), family, options or {})
+    with taking_files(for_one_run(registry)) as registry:
+        corpus = Corpus(registry, family, options or {})
     return [task for _, task in sorted(corpus.tasks.items())]
 
 
@@ -291,8 +308,8 @@ def validate(
     family: str, *, options: Mapping[str, Json] | None = None, registry: Registry | None = None
 ) -> list[Check]:
     """Run a family's checks on its corpus. One that cannot be read raises UsageError."""
-    registry = registry or Registry()
-    corpus = Corpus(registry, family, options or {})
+    with taking_files(for_one_run(registry)) as registry:
+        corpus = Corpus(registry, family, options or {})
     loaded = [Check(name="loads", subject=task, outcome="passed") for task in sorted(corpus.tasks)]
     with blaming(registry, "families", family):
         return [*loaded, *corpus.family.validate()]

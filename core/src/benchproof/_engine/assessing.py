@@ -1,6 +1,7 @@
 """From a trace to metrics: judging and measuring."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,7 +11,8 @@ from pydantic import TypeAdapter
 
 from benchproof._base.containment import contained, in_thread
 from benchproof._base.errors import BenchproofError, InfrastructureError, UsageError
-from benchproof._base.json import storable
+from benchproof._base.json import shorten, storable
+from benchproof._base.secrets import without_secrets
 from benchproof._contracts.adapter import Adapter
 from benchproof._contracts.family import TaskFamily
 from benchproof._contracts.manifest import Manifest, judge_labels
@@ -21,6 +23,8 @@ from benchproof._scoring.tally import JUDGES
 Outcome = TypeVar("Outcome")
 
 _METRICS = TypeAdapter(Metrics)
+_MAX_MISTAKES = 20
+_MISTAKE_CHARACTERS = 1000
 _QUICK_SECONDS = 0.02
 _QUICK_CALLS_TO_TRUST = 50
 
@@ -29,6 +33,7 @@ class Assessment(NamedTuple):
     trace: Trace
     metrics: Metrics
     failure: Failure | None
+    mistakes: tuple[str, ...] = ()
 
 
 class Assessor:
@@ -75,7 +80,18 @@ class Assessor:
         if undeclared := metrics.keys() - {*self._family.metrics}:
             raise ValueError(f"{min(undeclared)!r} is not among the family's metrics")
         metrics = {name: value for name, value in metrics.items() if name in self._manifest.metrics}
-        return Assessment(trace, metrics, trace.failure)
+        return Assessment(trace, metrics, trace.failure, self._mistakes(task, trace))
+
+    def _mistakes(self, task: Task, trace: Trace) -> tuple[str, ...]:
+        if task.split == "test":
+            return ()
+        lines = iter(self._family.mistakes(task, trace))
+        kept = [
+            storable(shorten(without_secrets(line), _MISTAKE_CHARACTERS))
+            for line in itertools.islice(lines, _MAX_MISTAKES)
+        ]
+        more = sum(1 for _ in lines)
+        return (*kept, f"and {more:,} more") if more else tuple(kept)
 
     async def _judged(self, task: Task, trace: Trace, consulting: Consulting) -> Trace:
         """Ask each question that no recorded verdict already answers."""

@@ -45,6 +45,7 @@ class Corpus:
     def __init__(
         self, registry: Registry, name: str, options: Mapping[str, Json], *, judged: bool = False
     ) -> None:
+        name = registry.find("families", name).name
         family_type = registry.load("families", name, TaskFamily)
         if judged and "judged" in family_type.Options.model_fields:
             options = {**options, "judged": True}
@@ -64,7 +65,12 @@ class Corpus:
                 tuple(sorted(self.family.unweighable)),
                 {name: tuple(values) for name, values in sorted(self.family.categorical.items())},
             )
-            self.default_profile = self.family.default_profile
+            self.default_profile = self.family.default_profile or _by_one_metric(name, self.family)
+
+
+def _by_one_metric(name: str, family: TaskFamily) -> ScoringProfile:
+    first, *others = family.metrics
+    return ScoringProfile(name=first, family=name, weights={first: 1}, show=tuple(others))
 
 
 @dataclass
@@ -139,7 +145,9 @@ def build_adapter(
     registry: Registry, spec: str, options: Mapping[str, Json]
 ) -> tuple[Adapter, Player]:
     """Build an adapter from `NAME` or `NAME:ARGUMENT`, with the record that pins it."""
-    name, _, argument = spec.partition(":")
+    name, colon, argument = spec.partition(":")
+    name = registry.find("adapters", name).name
+    spec = name + colon + argument
     adapter_type = registry.load("adapters", name, Adapter)
     with blaming(registry, "adapters", name):
         parsed = _parse_options(adapter_type.Options, options, f"adapter {name!r}")

@@ -126,7 +126,8 @@ class Playthrough:
     async def _play_briefs(self, environment: Environment, player: Adapter) -> None:
         for index, brief in enumerate(environment.briefs):
             step = self._step(environment, limited(brief, self._manifest.limits), index)
-            self._steps.append(await play_step(player, step))
+            told = storable({"prompt": step.user_prompt, "system": brief.system})
+            self._steps.append((await play_step(player, step)).model_copy(update=told))
             if self._steps[-1].failure or self._role_failure:
                 break
 
@@ -136,7 +137,11 @@ class Playthrough:
 
         account = Account(self._stages, AGENT)
         self._recording = SavedTurns(brief.limits, self._features, account, self._redactor, opening)
-        return Step(environment, brief, self._place, index, _recording=self._recording)
+        step = Step(environment, brief, self._place, index, _recording=self._recording)
+        # A family that is a single file holds its truth there.
+        if file := self._manifest.files.get(self._manifest.identity.family):
+            step.off_limits += (file,)
+        return step
 
     async def _ask(self, role: str, brief: Brief) -> str:
         try:

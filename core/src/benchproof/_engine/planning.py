@@ -1,12 +1,11 @@
 """Turning a request into a manifest, and a manifest back into plugins. Nothing is spent here."""
 
-import difflib
 import logging
 import platform
 import uuid
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
@@ -32,19 +31,21 @@ from benchproof._engine.building import (
     source_of,
 )
 from benchproof._engine.forgotten_judge import refuse_a_forgotten_judge
+from benchproof._engine.selection import Where, sample, select_tasks
 from benchproof._plugins.code import changed_code, code_pins
-from benchproof._plugins.registry import Registry, hold_to, revisions_used, versions_used
+from benchproof._plugins.registry import (
+    Registry,
+    files_used,
+    revisions_used,
+    taking_files,
+    versions_used,
+)
 from benchproof._scoring.profile_fit import Measures, require_fit
 from benchproof._store.pins import describe_changes
-from benchproof._store.test_split import require_unlocked, require_unlocked_for
 
 MAX_EPISODES = 1_000_000
 _LEFT_OUT = "The adapter cannot play"
 _logger = logging.getLogger("benchproof")
-
-
-class UnknownTask(UsageError):
-    """A task was named that the corpus does not have."""
 
 
 class Settings(Record):
@@ -52,6 +53,8 @@ class Settings(Record):
 
     split: Split | None = None
     tasks: Sequence[str] = ()
+    where: Where = {}
+    limit: Annotated[int, Field(ge=1)] | None = None
     judges: Sequence[PlayerSource] = ()
     roles: Mapping[str, PlayerSource] = {}
     repeats: Annotated[int, Field(ge=1)] = 1
@@ -78,6 +81,8 @@ def plan(
     adapter_options: Mapping[str, Json] | None = None,
     split: Split | None = None,
     tasks: Sequence[str] = (),
+    where: Where | None = None,
+    limit: int | None = None,
     profile: ProfileSource | None = None,
     judges: Sequence[PlayerSource] = (),
     roles: Mapping[str, PlayerSource] | None = None,
@@ -87,14 +92,20 @@ def plan(
     interval: IntervalMethod = "auto",
 ) -> tuple[Manifest, RunPlugins]:
     check_settings(split=split, tasks=tasks, judges=judges, roles=roles or {}, interval=interval)
-    numbers = check_settings(repeats=repeats, seed=seed)
+    numbers = check_settings(repeats=repeats, seed=seed, limit=limit, where=where or {})
     repeats, seed = numbers.repeats, numbers.seed
     corpus = Corpus(registry, family, options or {}, judged=bool(judges))
     if corpus.options.get("judged") and not judges:
         raise UsageError("This run needs a judge: name one with --judge SPEC.")
-    selected = select_tasks(corpus, split, tasks)
+    asked = select_tasks(corpus, split, tasks, where)
     agent, player = build_adapter(registry, adapter, adapter_options or {})
-    selected, notes = agree_on_scope(registry, corpus, agent, adapter, selected)
+    if adapter.partition(":")[0].endswith(".py"):
+        adapter = player.spec
+    playable, left_out = _playable(registry, corpus, agent, adapter, asked)
+    selected = sample(playable, numbers.limit, seed)
+    notes = prepare(registry, corpus, agent, adapter, selected) + left_out
+    in_split = sum(task.split == asked[0].split for task in corpus.tasks.values())
+    is_subset = len(asked) < in_split or len(selected) < len(playable)
     if len(selected) * repeats > MAX_EPISODES:
         raise UsageError(f"A run holds at most {MAX_EPISODES:,} episodes.")
     judge_adapters, pinned_judges = build_judges(registry, judges)
@@ -102,13 +113,13 @@ def plan(
     role_adapters, pinned_roles = build_roles(registry, roles or {})
     refuse_keys([player, *pinned_judges, *pinned_roles.values()], corpus.options)
     scoring = profile_fields(
-        registry, profile or corpus.default_profile, family, corpus.measures, selected
+        registry, profile or corpus.default_profile, corpus.name, corpus.measures, selected
     )
     if not judges:
         refuse_a_forgotten_judge(registry, corpus, scoring["profile"], selected)
     manifest = Manifest(
         identity=Identity(
-            family=family,
+            family=corpus.name,
             version=corpus.version,
             profile=scoring["profile"].name,
             split=selected[0].split,
@@ -125,6 +136,7 @@ def plan(
         limits=limits or Limits(),
         interval=interval,
         notes=tuple(notes),
+        subset_of=in_split if is_subset else None,
         tasks=tuple(selected),
         **scoring,
         **origin_fields(registry),
@@ -132,11 +144,18 @@ def plan(
     return manifest, RunPlugins(corpus, agent, judge_adapters, role_adapters)
 
 
+def plan_request(
+    registry: Registry, family: str, adapter: str, **request: Any
+) -> tuple[Manifest, RunPlugins]:
+    """Plan what the user asks for now, which alone may name a Python file to run."""
+    with taking_files(registry):
+        return plan(registry, family, adapter, **request)
+
+
 def plan_again(
     registry: Registry, old: Manifest, options: Mapping[str, Json], profile: ProfileSource
 ) -> tuple[Manifest, RunPlugins]:
-    """Plan a stored run's request anew, with the plugins as they are now."""
-    hold_to(registry, old.revisions)
+    """Plan a stored run's request anew, with a registry that is held to that run."""
     manifest, plugins = plan(
         registry,
         old.identity.family,
@@ -155,7 +174,8 @@ def plan_again(
     )
     # Only the tasks that were played are asked for again, so none is left out this time.
     left_out = [note for note in old.notes if note.startswith(_LEFT_OUT)]
-    return manifest.model_copy(update={"notes": (*manifest.notes, *left_out)}), plugins
+    scope = {"notes": (*manifest.notes, *left_out), "subset_of": old.subset_of}
+    return manifest.model_copy(update=scope), plugins
 
 
 def _require_roles(corpus: Corpus, tasks: Sequence[Task], given: Collection[str]) -> None:
@@ -170,37 +190,10 @@ def _require_roles(corpus: Corpus, tasks: Sequence[Task], given: Collection[str]
         raise UsageError(f"These tasks need someone to play {' and '.join(missing)}: add {flags}.")
 
 
-def select_tasks(corpus: Corpus, split: Split | None, ids: Sequence[str]) -> list[Task]:
-    """Choose tasks of one split, in the order of their ids."""
-    for task_id in ids:
-        if task_id not in corpus.tasks:
-            close = difflib.get_close_matches(task_id, corpus.tasks, n=1)
-            guess = f" Did you mean {close[0]!r}?" if close else ""
-            raise UnknownTask(
-                f"No task is named {task_id!r} under these options.{guess} "
-                f"See 'benchproof list tasks {corpus.name}'."
-            )
-    named = [corpus.tasks[task_id] for task_id in sorted(set(ids))]
-    if split == "test":
-        require_unlocked()
-    require_unlocked_for(named)
-    split = split or (named[0].split if named else "dev")
-    for task in named:
-        if task.split != split:
-            raise UsageError(
-                f"The task {task.id!r} is in the {task.split} split, and this run is on {split}. "
-                "A run covers one split."
-            )
-    tasks = named or [task for _, task in sorted(corpus.tasks.items()) if task.split == split]
-    if not tasks:
-        raise UsageError(f"The family {corpus.name!r} has no {split} tasks under these options.")
-    return tasks
-
-
-def agree_on_scope(
+def _playable(
     registry: Registry, corpus: Corpus, adapter: Adapter, spec: str, tasks: Sequence[Task]
 ) -> tuple[list[Task], list[str]]:
-    """Keep the tasks that the adapter can play, and collect the plugins' caveats."""
+    """Keep the tasks that the adapter can play, and give a caveat if that leaves any out."""
     with blaming(registry, "adapters", spec.partition(":")[0]):
         supported = [task for task in tasks if adapter.supports(corpus.name, task)]
         lacking = {need for task in supported for need in task.features} - {*adapter.task_features}
@@ -208,10 +201,9 @@ def agree_on_scope(
     why = f" It does not support {' or '.join(sorted(lacking))}." if lacking else ""
     if not playable:
         raise UsageError(f"The adapter {spec!r} can play none of these {corpus.name} tasks.{why}")
-    notes = prepare(registry, corpus, adapter, spec, playable)
-    if left_out := len(tasks) - len(playable):
-        notes.append(f"{_LEFT_OUT} {left_out} of {len(tasks)} tasks; they are left out.{why}")
-    return playable, notes
+    left_out = len(tasks) - len(playable)
+    caveat = f"{_LEFT_OUT} {left_out} of {len(tasks)} tasks; they are left out.{why}"
+    return playable, [caveat] if left_out else []
 
 
 def profile_fields(
@@ -237,6 +229,7 @@ def origin_fields(registry: Registry) -> dict[str, Json]:
         "plugins": plugins,
         "revisions": revisions_used(registry),
         "libraries": libraries,
+        "files": {name: file.path for name, file in files_used(registry).items()},
         "platform": {
             "system": platform.system(),
             "machine": platform.machine(),
@@ -257,10 +250,12 @@ def current_tasks(corpus: Corpus, manifest: Manifest) -> tuple[Task, ...]:
 
 
 def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resume") -> RunPlugins:
-    """Build a stored run's plugins again, refusing if anything that it pinned has changed."""
+    """Build a stored run's plugins again, refusing if anything that it pinned has changed.
+
+    The registry is already held to that run.
+    """
     if manifest.replay_of:
         raise UsageError("A replay does not resume, and costs nothing: reproduce the report again.")
-    hold_to(registry, manifest.revisions)
     parent = manifest.parent
     plugins = RunPlugins()
     now: dict[str, Json] = {}
@@ -291,7 +286,8 @@ def rebuild(registry: Registry, manifest: Manifest, refusal: str = "Cannot resum
 def require_same_plan(stored: Manifest, now: Manifest, refusal: str = "Cannot resume") -> None:
     now = without_gained_metrics(stored, now)
     edited = changed_code(stored.platform, now.platform)
-    circumstances = ("id", "created", "format", "platform", "libraries", "notes")
+    circumstances = ["id", "created", "format", "platform", "libraries", "notes"]
+    circumstances += ["files", "subset_of"]
     now = now.model_copy(update={name: getattr(stored, name) for name in circumstances})
     if changes := describe_changes(stored, now):
         raise UsageError(

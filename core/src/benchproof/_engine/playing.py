@@ -5,7 +5,7 @@ import inspect
 
 from benchproof._base.containment import cancellations, contained, in_thread
 from benchproof._base.errors import AgentFailure, BenchproofError, EpisodeError
-from benchproof._base.json import Json, digest, shorten, storable
+from benchproof._base.json import Json, digest, storable
 from benchproof._base.secrets import without_secrets
 from benchproof._base.stderr import show_traceback
 from benchproof._contracts.adapter import Adapter
@@ -59,6 +59,7 @@ async def play_step(adapter: Adapter, step: Step) -> StepTrace:
         failure=None if step.delivered or error is None else as_failure(error, "adapter_error"),
         exchanges=tuple(recording.exchanges),
         images=step.brief.images,
+        logged_before=tuple(recording.logged_before) if recording.messages else (),
     )
 
 
@@ -84,7 +85,7 @@ def _nothing_delivered(brief: Brief, recording: Recording) -> AgentFailure:
     message = f"The agent finished with no {wanted}."
     # A script cannot read replies, so its author learns of a mistake only here.
     if refused := [call for call in recording.calls if call.reply.status != "ok"]:
-        message += f" The last refusal: {refused[-1].reply.data}"
+        message += f" The last refusal: {as_text(refused[-1].reply.data)}"
     return AgentFailure("nothing_delivered", message)
 
 
@@ -98,8 +99,16 @@ def as_failure(error: Exception, kind: str) -> Failure:
     return Failure(
         status="agent_failure" if isinstance(error, AgentFailure) else "infrastructure_error",
         kind=kind,
-        message=storable(shorten(without_secrets(message), _MAX_MESSAGE_CHARACTERS)),
+        message=storable(_both_ends(without_secrets(message))),
     )
+
+
+def _both_ends(message: str) -> str:
+    """Shorten a message in its middle, as a traceback has its exception at the end."""
+    if len(message) <= _MAX_MESSAGE_CHARACTERS:
+        return message
+    head = message[: _MAX_MESSAGE_CHARACTERS // 4] + " ... "
+    return head + message[len(head) - _MAX_MESSAGE_CHARACTERS :]
 
 
 def question_digest(name: str, brief: Brief) -> str:

@@ -33,6 +33,8 @@ class Redactor:
             "exchanges": tuple(map(self._exchange, step.exchanges)),
             "answer": self._scored(step.answer),
             "messages": tuple(self.for_readers(step.messages)),
+            "prompt": self.for_readers(step.prompt),
+            "system": self.for_readers(step.system),
         }
         return step.model_copy(update=fields)
 

@@ -81,7 +81,7 @@ class Worker:
         started, run_seed = awake(), self._manifest.seed
         seed = derive_seed(run_seed, job.task.id, job.repeat)
         place = Place(job.task.id, job.repeat, seed, run_seed)
-        trace, metrics, failure = await self._assessed(job, player, place, stages)
+        trace, metrics, failure, mistakes = await self._assessed(job, player, place, stages)
         graded = failure is None or self._manifest.grade_failures
         score, passed = self._manifest.profile.grade(metrics) if graded else (0.0, False)
         bill, seconds = stages.bill, round(awake() - started + stages.restored_seconds, 6)
@@ -97,6 +97,7 @@ class Worker:
             metrics=metrics,
             failure=failure,
             retried_after=job.retried_after,
+            mistakes=mistakes,
             manifest_digest=self._manifest_digest,
             attempt=job.attempt,
             seed=seed,
@@ -112,8 +113,9 @@ class Worker:
         self, job: Job, player: Adapter | Failure | None, place: Place, stages: Stages
     ) -> Assessment:
         if self._assessor is None:
-            assert job.stored is not None
-            return Assessment(job.stored.trace, job.stored.metrics, job.stored.failure)
+            stored = job.stored
+            assert stored is not None
+            return Assessment(stored.trace, stored.metrics, stored.failure, stored.mistakes)
         consulting = Consulting(place, stages, self._redactor)
         if trace := job.stored.trace if job.stored else stages.saved_play():
             return await self._assessor.assess(job.task, trace, consulting)

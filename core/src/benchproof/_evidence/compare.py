@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from benchproof._base.errors import UsageError
 from benchproof._base.record import Record
-from benchproof._base.text import spell_estimate
+from benchproof._base.text import spell_count, spell_estimate, spell_setting
 from benchproof._contracts.manifest import Identity, Score
 from benchproof._contracts.records import Result, Task
 from benchproof._scoring.levels import Levels, plural
@@ -73,7 +73,7 @@ def compare(a: Run | str | os.PathLike[str], b: Run | str | os.PathLike[str]) ->
     families = [run.report.identity.family for run in (a, b)]
     if families[0] != families[1]:
         raise UsageError(f"These are runs of {families[0]} and of {families[1]}.")
-    counted = [_counted(run) for run in (a, b)]
+    counted = [_spell_count(run) for run in (a, b)]
     shared = {result.task for result in counted[0]} & {result.task for result in counted[1]}
     if not shared:
         reasons = "".join(f" {caveat.detail}" for caveat in caveats(a, b))
@@ -133,14 +133,14 @@ def paired_difference(by_level: Mapping[str, Sequence[float]]) -> Difference:
     return Difference(mean=mean, basis="too few tasks to tell a difference from chance")
 
 
-def _counted(run: Run) -> list[Result]:
+def _spell_count(run: Run) -> list[Result]:
     return [result for result in run.report.episodes if run.manifest.profile.counts(result)]
 
 
 def caveats(a: Run, b: Run) -> Iterator[Caveat]:
     def unequal(about: str, ours: object, theirs: object, what: str = "") -> Iterator[Caveat]:
         if ours != theirs:
-            one, other = ("not set" if each is None else each for each in (ours, theirs))
+            one, other = spell_setting(ours), spell_setting(theirs)
             yield Caveat(about=about, detail=f"The {what or about} is {one} in A and {other} in B.")
 
     first, second = a.manifest, b.manifest
@@ -169,16 +169,19 @@ def caveats(a: Run, b: Run) -> Iterator[Caveat]:
         # Where a corpus lies does not matter. What it holds was compared above.
         if name != "corpus":
             yield from unequal("options", first.options.get(name), second.options.get(name), name)
-    yield from unequal("options", first.limits, second.limits, "limit")
+    for name, limit in first.limits:
+        yield from unequal("options", limit, getattr(second.limits, name), f"limit on {name}")
     judges = ([judge.spec for judge in each.judges] for each in (first, second))
     yield from unequal("options", next(judges), next(judges), "list of judges")
     roles = ({role: player.spec for role, player in each.roles.items()} for each in (first, second))
     yield from unequal("options", next(roles), next(roles), "choice of players for the roles")
     for label, run in (("A", a), ("B", b)):
         if retried := sum(bool(result.retried_after) for result in run.report.episodes):
-            yield Caveat(about="retries", detail=f"{label} had {retried} episodes played again.")
+            detail = f"{label} had {spell_count(retried, 'episode')} played again."
+            yield Caveat(about="retries", detail=detail)
         if errors := run.report.statuses["infrastructure_error"]:
-            detail = f"{label} has {errors} infrastructure errors, which 'resume' would retry."
+            faults = spell_count(errors, "infrastructure error")
+            detail = f"{label} has {faults}, which 'resume' would retry."
             yield Caveat(about="errors", detail=detail)
 
 

@@ -12,7 +12,7 @@ _CIRCUMSTANCES = {
     *("timings", "test_split_runs", "manifest_digest", "journal_digest"),
     *("manifest.id", "manifest.created", "manifest.options.corpus", "manifest.profile_source"),
     *("manifest.parent", "manifest.replay_of", "manifest.unweighable", "manifest.categorical"),
-    *("format", "manifest.format", "first_attempts"),
+    *("format", "manifest.format", "first_attempts", "manifest.files", "manifest.subset_of"),
     *("venue.isolation", "venue.image.id", "venue.image.digest", "venue.image.origin"),
 }
 # A replay builds no adapter and loads none of its packages, and repeats only the last attempts.
@@ -34,8 +34,9 @@ def _placeless(value: Json, path: str) -> Json:
 
 
 def comparable(report: Report) -> Json:
-    """Leave out the history of retries, and hashes of code, which change with every comment."""
-    fields = report.model_dump(mode="json", exclude={"episodes": {"__all__": {"retried_after"}}})
+    """Leave out the history of retries, words for readers, and hashes of code."""
+    for_readers = {"retried_after", "mistakes"}
+    fields = report.model_dump(mode="json", exclude={"episodes": {"__all__": for_readers}})
     platform = report.manifest.platform
     fields["manifest"]["platform"] = {
         name: value for name, value in platform.items() if not name.startswith(CODE_OF)

@@ -14,12 +14,14 @@ from benchproof._contracts.manifest import Manifest, Player, judge_labels
 from benchproof._engine import planning
 from benchproof._engine.api import start_run
 from benchproof._engine.building import Corpus, ProfileSource, RunPlugins, prepare
+from benchproof._engine.selection import UnknownTask, select_tasks
 from benchproof._evidence.equivalence import PLAYED, REPLAYED, comparable
 from benchproof._evidence.replay import RecordedAgent, RecordedJudge, RecordedRole
 from benchproof._evidence.verify import with_todays_totals
 from benchproof._plugins.code import changed_code
 from benchproof._plugins.installing import installed_version
 from benchproof._plugins.registry import Registry, for_one_run, hold_to
+from benchproof._store.code import find_files
 from benchproof._store.folder import JOURNAL, require_vacant
 from benchproof._store.run import Run, finished_run
 
@@ -55,7 +57,9 @@ def reproduce(
     if out is not None:
         require_vacant(Path(out))
     old, registry = original.manifest, for_one_run(registry)
-    hold_to(registry, old.revisions)
+    files = find_files(old, original.path, as_pinned=True)
+    _ask(agree, (f"run {old.files[name]}, or its own copy of that Python file" for name in files))
+    hold_to(registry, old.revisions, files)
     for advice in _what_to_install(old):
         _logger.warning("%s", advice)
     options = {**old.options, **(options or {})}
@@ -68,7 +72,7 @@ def reproduce(
         else:
             _ask(agree, _needing_agreement(old, players))
             manifest, plugins = planning.plan_again(registry, old, options, _profile(registry, old))
-    except planning.UnknownTask as error:
+    except UnknownTask as error:
         error.add_note("The report has that task, so the family or its corpus has changed since.")
         raise
     assert plugins.corpus is not None
@@ -100,7 +104,7 @@ def _pinned(old: Manifest) -> list[Player]:
 def _players(registry: Registry, old: Manifest) -> list[type[Adapter]]:
     """Load the classes of all who played, or return none if one is not installed."""
     names = [player.spec.partition(":")[0] for player in _pinned(old)]
-    if not {*names} <= {plugin.name for plugin in registry.plugins("adapters")}:
+    if not {*names} <= {*old.files, *(plugin.name for plugin in registry.plugins("adapters"))}:
         return []
     return [registry.load("adapters", name, Adapter) for name in names]
 
@@ -136,7 +140,7 @@ def _plan_a_replay(
             f"The SHA-256 of that file is {original.report.journal_digest}."
         )
     agent, corpus = RecordedAgent(original), Corpus(registry, old.identity.family, options)
-    tasks = planning.select_tasks(corpus, old.identity.split, [task.id for task in old.tasks])
+    tasks = select_tasks(corpus, old.identity.split, [task.id for task in old.tasks])
     prepare(registry, corpus, None, old.adapter.spec, tasks)
     scoring = planning.profile_fields(
         registry, _profile(registry, old), corpus.name, corpus.measures, tasks

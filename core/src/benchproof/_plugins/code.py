@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from benchproof._plugins.registry import Registry
+from benchproof._plugins.registry import Registry, files_used
 
 CODE_OF = "code of "
 _DIGITS = 16
@@ -13,7 +13,7 @@ _DIGITS = 16
 
 def code_pins(registry: Registry, distributions: Iterable[str]) -> dict[str, str]:
     """Hash the Python files of the distributions that a run uses, but for the core."""
-    pins = {}
+    pins = {CODE_OF + name: file.digest for name, file in files_used(registry).items()}
     for distribution in distributions:
         if distribution != "benchproof-core":
             packages = registry._used.get(distribution) or {distribution.replace("-", "_")}

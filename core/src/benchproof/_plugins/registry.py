@@ -9,14 +9,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import importlib_metadata
 from importlib_metadata import EntryPoint
 
 from benchproof._base.errors import MissingPackage, PluginError
 
+if TYPE_CHECKING:
+    from benchproof._plugins.files import SourceFile
+
 _GROUP_PREFIX = "benchproof."
+_SENT_TO_WORKERS = ("_added", "_files", "_revisions_wanted")
 _logger = logging.getLogger("benchproof")
 
 
@@ -30,8 +35,12 @@ class Plugin:
     distribution: str
     version: str
     summary: str
+    is_file: bool = False
+    """Then `distribution` is its path, and `version` its hash."""
 
     def __str__(self) -> str:
+        if self.is_file:
+            return f"{singular(self.kind)} in {self.distribution}"
         return f"{singular(self.kind)} {self.name!r} (from {self.distribution} {self.version})"
 
 
@@ -51,20 +60,36 @@ class Registry:
         """The top-level packages that were imported, by distribution."""
         self._revisions_wanted: Mapping[str, int] | None = None
         self._revisions_used: dict[str, int] = {}
+        self._files: dict[str, SourceFile] = {}
+        self._files_used: set[str] = set()
+        self._takes_files = False
 
     def __getstate__(self) -> dict[str, Any]:
         # A worker has its own installation, which may differ.
-        return vars(Registry()) | {"_added": self._added}
+        return vars(Registry()) | {name: vars(self)[name] for name in _SENT_TO_WORKERS}
 
     def add(self, kind: str, name: str, plugin: object) -> None:
         """Use an object that is not installed. It hides an installed plugin of that name."""
         self._added[kind, name] = plugin
 
+    def add_file(self, path: str | Path) -> str:
+        """Let a Python file serve as a plugin of any kind. Return its name, which is the file's.
+
+        Loading it runs it, so add only what the user named, never what a report or an agent did.
+        """
+        from benchproof._plugins.files import SourceFile
+
+        file, name = SourceFile.read(Path(path)), Path(path).name
+        if (other := self._files.setdefault(name, file)).path != file.path:
+            raise PluginError(f"{other.path} and {file.path} have the same name. Rename one.")
+        self._files[name] = file
+        return name
+
     def copy(self) -> "Registry":
         """Return a registry with the same plugins, which has loaded none yet."""
         fresh = Registry()
         fresh._added, fresh._installed = dict(self._added), self._installed
-        fresh._revisions_wanted = self._revisions_wanted
+        fresh._revisions_wanted, fresh._files = self._revisions_wanted, dict(self._files)
         return fresh
 
     def kinds(self) -> list[str]:
@@ -91,6 +116,10 @@ class Registry:
         matches = [plugin for plugin in plugins if plugin.name == name]
         if len(matches) == 1:
             return matches[0]
+        # Words that name no file are more likely a command, such as 'python agent.py'.
+        is_command = " " in name and not Path(name).is_file() and Path(name).name not in self._files
+        if not matches and name.endswith(".py") and not is_command:
+            return self._file_plugin(kind, name)
         if matches:
             sources = " and ".join(f"{each.distribution} {each.version}" for each in matches)
             removals = " or ".join(map(_removal, matches))
@@ -114,11 +143,24 @@ class Registry:
             f"Installed: {', '.join(names) or 'none'}."
         )
 
+    def _file_plugin(self, kind: str, spelled: str) -> Plugin:
+        name = Path(spelled).name
+        # A bare name may be that of a file which was added by its path.
+        if self._takes_files and (spelled != name or name not in self._files):
+            self.add_file(spelled)
+        if name not in self._files:
+            raise PluginError(f"No {singular(kind)} is named {spelled!r}: no file is run here.")
+        file = self._files[name]
+        return Plugin(kind, name, file.module_name, str(file.path), file.digest, "", is_file=True)
+
     def load(self, kind: str, name: str, expect: type = object) -> Any:
         """Import one plugin, which must be a concrete subclass or an instance of `expect`."""
         plugin = self.find(kind, name)
         if (kind, name) in self._added:
             loaded = self._added[kind, name]
+        elif plugin.is_file:
+            loaded = _run_file(plugin, self._files[plugin.name], expect)
+            self._files_used.add(plugin.name)
         else:
             loaded = _import(plugin)
             self._used.setdefault(plugin.distribution, set()).add(_package_of(plugin))
@@ -211,6 +253,16 @@ def _import(plugin: Plugin) -> Any:
         raise crashed(plugin, "failed to import", error) from error
 
 
+def _run_file(plugin: Plugin, file: "SourceFile", protocol: type) -> type:
+    from benchproof._plugins.files import only_class
+
+    try:
+        module = file.module()
+    except (Exception, SystemExit) as error:
+        raise crashed(plugin, "failed to import", error) from error
+    return only_class(module, protocol)
+
+
 def _package_of(plugin: Plugin) -> str:
     return re.split("[.:]", plugin.target)[0]
 
@@ -226,7 +278,8 @@ def crashed(plugin: Plugin, verb: str, error: BaseException) -> PluginError:
 
 def broken(plugin: Plugin, fault: str) -> PluginError:
     remedy = f" Fix, reinstall or upgrade {plugin.distribution}, or run {_removal(plugin)}."
-    return PluginError(f"The {plugin} {fault}.{remedy if plugin.version else ''}")
+    is_installed = plugin.version and not plugin.is_file
+    return PluginError(f"The {plugin} {fault}.{remedy if is_installed else ''}")
 
 
 def _removal(plugin: Plugin) -> str:
@@ -244,9 +297,26 @@ def for_one_run(registry: Registry | None) -> Registry:
     return registry.copy() if registry else Registry()
 
 
-def hold_to(registry: Registry, revisions: Mapping[str, int]) -> None:
-    """Make a run's own registry load the revisions that a stored run pinned."""
+@contextmanager
+def taking_files(registry: Registry) -> Iterator[Registry]:
+    """Take a name that ends in .py for a path, while the user's own request is being read."""
+    registry._takes_files = True
+    try:
+        yield registry
+    finally:
+        registry._takes_files = False
+
+
+def hold_to(
+    registry: Registry, revisions: Mapping[str, int] | None, files: Mapping[str, "SourceFile"]
+) -> None:
+    """Make a run's own registry load the revisions and the files that a stored run pinned."""
     registry._revisions_wanted = revisions
+    registry._files = {**files, **registry._files}
+
+
+def files_used(registry: Registry) -> "dict[str, SourceFile]":
+    return {name: registry._files[name] for name in sorted(registry._files_used)}
 
 
 def revisions_used(registry: Registry) -> dict[str, int]:

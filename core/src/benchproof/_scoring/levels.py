@@ -68,6 +68,9 @@ class Levels:
             basis=basis,
         )
 
+    def mean(self, results: Sequence[Result]) -> float:
+        return self._average(self.task_scores(results), 0)[()]
+
     def by_level(self, by_task: Mapping[str, float]) -> dict[str, list[float]]:
         """Return the mean of each member of each level, from the outermost level to the tasks."""
         return {

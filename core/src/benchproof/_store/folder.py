@@ -14,6 +14,7 @@ REPORT = "report.json"
 PARTIAL_REPORT = "report.partial.json"
 IMAGES = "images"
 UNFINISHED = "unfinished"
+CODE = "code"
 _LOCK = ".lock"
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep")
 
@@ -55,12 +56,36 @@ def is_half_written(entry: Path) -> bool:
     return entry.name.startswith(ours) and entry.suffix == TEMPORARY_SUFFIX
 
 
+def find_runs(folder: PathLike) -> Iterator[Path]:
+    """Yield the runs in and under a folder, by name. Links and hidden folders are not followed."""
+    for place, folders, files in os.walk(folder):
+        if MANIFEST in files and not {JOURNAL, REPORT, PARTIAL_REPORT}.isdisjoint(files):
+            yield Path(place)
+            folders.clear()
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+
+
+def is_locked(path: Path) -> bool:
+    """Say whether a process is working on a run, without writing to its folder."""
+    try:
+        import fcntl
+
+        with (path / _LOCK).open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except (ImportError, OSError):
+        pass
+    return False
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Make a folder and hold its lock, which the system releases however this process ends."""
     import filelock
 
-    lock = filelock.FileLock(path / _LOCK, blocking=False)
+    # A reader holds the lock for an instant, to see whether the run is live.
+    lock = filelock.FileLock(path / _LOCK, timeout=0.1, poll_interval=0.01)
     with writing(path):
         path.mkdir(parents=True, exist_ok=True)
         try:

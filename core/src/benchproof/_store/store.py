@@ -125,7 +125,7 @@ class Store:
             self._write_report(self.summary())
         self.journal.append(episode)
         # Cheap episodes save no stages, and are spared the search for them.
-        saves_stages = episode.usage or episode.format > 1 or episode.trace.verdicts
+        saves_stages = episode.usage or episode.role_usage or episode.trace.verdicts
         if saves_stages and not self.manifest.can_retry(episode):
             self.unfinished.discard((episode.task, episode.repeat))
         return self._count(episode)
