@@ -1,0 +1,1 @@
+"""The reporters `inspect` and `atif`, which take runs to other tools."""
