@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import TextIO
 
 from benchproof import Json, Reporter, Run, UsageError
@@ -47,6 +48,8 @@ def _summary(whole: dict[str, Json]) -> dict[str, Json]:
 def _header(run: Run) -> dict[str, Json]:
     report, manifest = run.report, run.manifest
     notes = [*manifest.notes, *manifest.profile.notes]
+    # A run has no time of ending, and the viewer needs one.
+    played = timedelta(seconds=report.timings.get("episodes", 0))
     return {
         "version": _LOG_VERSION,
         "status": "success" if report.completed else "cancelled",
@@ -77,6 +80,7 @@ def _header(run: Run) -> dict[str, Json]:
         },
         "stats": {
             "started_at": manifest.created.isoformat(),
+            "completed_at": (manifest.created + played).isoformat(),
             "model_usage": spent({model_of(run): report.usage}),
             "role_usage": spent({"judge": report.judge_usage, **report.role_usage}),
         },
