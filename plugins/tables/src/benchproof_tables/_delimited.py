@@ -1,5 +1,6 @@
 """Text whose cells are set apart by commas, semicolons, tabs or bars."""
 
+import csv
 import io
 import itertools
 import re
@@ -19,6 +20,7 @@ _DELIMITERS = "\t;|,"
 _SPARE_COLUMNS = 8
 """Read past the header's last name, to notice a row that has too many cells."""
 _CELLS_AT_ONCE = 250_000
+_QUOTATION = re.compile(rb'"[^"]+"[^"]')
 
 
 def read_delimited(content: bytes, request: Request) -> Sheet:
@@ -29,11 +31,11 @@ def read_delimited(content: bytes, request: Request) -> Sheet:
     starts = []
     line, rows, top = 1, 0, header.end
     try:
-        for chunk in _chunks(content, delimiter, width + _SPARE_COLUMNS):
+        for chunk in _chunks(content, delimiter, width + _SPARE_COLUMNS, request):
             heights = 1 + np.strings.count(chunk, "\n").sum(axis=1)
             lines = line + np.cumsum(heights) - heights
             line += heights.sum()
-            cells = as_cells(chunk)
+            cells = request.cells(chunk)
             filled = cells != ""
             filled[:top] = False
             filled[:, 0] &= cells[:, 0] != "```"  # The end of a table copied from Markdown.
@@ -48,7 +50,8 @@ def read_delimited(content: bytes, request: Request) -> Sheet:
             request.check_size(rows, width)
             starts.append(lines[kept])
             for position, part in enumerate(parts):
-                part.append(_unguarded(cells[kept, position]))
+                column = cells[kept, position]
+                part.append(column if request.verbatim else _unguarded(column))
     except pd.errors.ParserError as error:
         raise _unreadable(error, request) from error
     columns = [np.concatenate(parts.pop(0)) for _ in range(width)]
@@ -71,7 +74,7 @@ def _find_header(content: bytes, request: Request) -> tuple[str, Header]:
         width = 1 + max((line.count(delimiter.encode()) for line in early_lines), default=0)
         request.check_size(0, width)
         try:
-            chunks = _chunks(content, delimiter, width + 1, HEADER_ROWS)
+            chunks = _chunks(content, delimiter, width + 1, request, HEADER_ROWS)
             rows = [row for chunk in chunks for row in as_cells(chunk).tolist()]
         except pd.errors.ParserError as error:
             failure = error
@@ -84,7 +87,10 @@ def _find_header(content: bytes, request: Request) -> tuple[str, Header]:
     return max(found, key=lambda candidate: candidate[1].width)
 
 
-def _chunks(content: bytes, delimiter: str, width: int, rows: int | None = None) -> Iterator[Cells]:
+def _chunks(
+    content: bytes, delimiter: str, width: int, request: Request, rows: int | None = None
+) -> Iterator[Cells]:
+    is_unquoted = request.verbatim and _quotes_are_text(content, delimiter.encode())
     # pandas takes a table's width from its first line, so give it one of the width wanted.
     ruler = delimiter.join(map(str, range(width))).encode() + b"\n"
     with pd.read_csv(
@@ -97,11 +103,22 @@ def _chunks(content: bytes, delimiter: str, width: int, rows: int | None = None)
         na_filter=False,
         skip_blank_lines=False,
         skipinitialspace=True,
+        quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
         low_memory=False,
         chunksize=max(HEADER_ROWS, _CELLS_AT_ONCE // width),
     ) as reader:
         for frame in reader:
             yield frame.to_numpy().astype(np.dtypes.StringDType())
+
+
+def _quotes_are_text(content: bytes, delimiter: bytes) -> bool:
+    """Tell whether cells were merely joined, though one starts with a quotation."""
+    counts = (line.count(delimiter) for line in io.BytesIO(content) if line.strip())
+    first = next(counts, 0)
+    if not first or b'"' not in content or any(count != first for count in counts):
+        return False
+    cells = (cell.strip() for line in io.BytesIO(content) for cell in line.split(delimiter))
+    return any(_QUOTATION.match(cell) for cell in cells)
 
 
 def _unreadable(error: Exception, request: Request) -> UsageError:

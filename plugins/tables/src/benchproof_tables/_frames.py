@@ -9,6 +9,7 @@ import pandas as pd
 
 from benchproof import UsageError
 from benchproof_tables._grid import Request, as_cells
+from benchproof_tables._records import as_values
 from benchproof_tables._sheet import Cells, Sheet
 
 
@@ -31,7 +32,12 @@ def _text(value: object) -> str:
 def read_frame(frame: pd.DataFrame, request: Request) -> Sheet:
     request.check_size(*frame.shape)
     names = [_name(label) for label in frame.columns]
-    columns = [spell(column) for _, column in frame.items()]
+    columns = [
+        as_values(column.astype(object).where(column.notna(), None).tolist())
+        if request.verbatim
+        else spell(column)
+        for _, column in frame.items()
+    ]
     for level, label in reversed(list(enumerate(frame.index.names))):
         index = frame.index.get_level_values(level)
         says_something = label is not None or not pd.api.types.is_numeric_dtype(index)

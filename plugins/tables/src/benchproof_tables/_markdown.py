@@ -29,7 +29,7 @@ def markdown_tables(text: str, request: Request) -> Iterator[PrintedTable]:
         if table and RULE.match(line) and _is_drawn(line, number, table):
             continue
         if table and "|" in line:
-            table.rows.append(_cells(line))
+            table.rows.append(_split(line) if request.verbatim else [*map(_plain, _split(line))])
             table.lines.append(number)
             continue
         if table:
@@ -52,15 +52,15 @@ def _names(line: str) -> list[str]:
     """pandas writes the names of a MultiIndex as tuples."""
     return [
         ".".join(filter(None, parts.groups())) if (parts := _TUPLE.fullmatch(name)) else name
-        for name in _cells(line)
+        for name in map(_plain, _split(line))
     ]
 
 
-def _cells(line: str) -> list[str]:
+def _split(line: str) -> list[str]:
     cells = _BAR.split(line.strip().removeprefix("|"))
     if not cells[-1]:
         cells.pop()
-    return [_plain(cell.strip().replace("\\|", "|")) for cell in cells]
+    return [cell.strip().replace("\\|", "|") for cell in cells]
 
 
 def _plain(cell: str) -> str:

@@ -28,16 +28,20 @@ def read_table(
     sheet: str | None = None,
     key: Callable[[str], str] = fold,
     max_rows: int | None = None,
+    verbatim: bool = False,
 ) -> Sheet:
     """Read CSV, TSV, xlsx, Parquet, JSON, JSON Lines, Markdown, LaTeX or a data frame.
 
     The header is the widest early row that names `column`, or any of several. Two names match if
     `key` makes them equal. `sheet` chooses among the sheets of a workbook or the tables of a
     document. A file that cannot be read raises a UsageError.
+
+    With `verbatim`, a cell stays the text that was typed, or that a spreadsheet shows. It may hold
+    a list or bytes: see `Sheet.values`. The header has one row, and no row is taken for a total.
     """
     columns = [column] if isinstance(column, str) else column
     name = str(source) if isinstance(source, Path) else "the data frame"
-    request = Request(name, columns, key, max_rows, sheet)
+    request = Request(name, columns, key, max_rows, sheet, verbatim)
     if not isinstance(source, Path):
         from benchproof_tables._frames import read_frame
 
@@ -52,13 +56,21 @@ def read_table(
     if content.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise UsageError(f"{source}: save this workbook as xlsx, without a password.")
     if content.startswith(_PARQUET):
-        from benchproof_tables._frames import read_parquet
-
         request.check_no_choice()
-        return read_parquet(content, request)
-    text = tidy(decode(content))
+        return _read_parquet(content, request)
+    text = decode(content) if verbatim else tidy(decode(content))
     del content
     return _read_text(text, request)
+
+
+def _read_parquet(content: bytes, request: Request) -> Sheet:
+    if request.verbatim:
+        from benchproof_tables._nested import read_nested_parquet
+
+        return read_nested_parquet(content, request)
+    from benchproof_tables._frames import read_parquet
+
+    return read_parquet(content, request)
 
 
 def _read_text(text: str, request: Request) -> Sheet:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,8 @@ from benchproof import UsageError
 from benchproof_tables._numbers import first_decimal_mark, parse_number, possible_marks
 
 Cells = NDArray[Any]
-"""Text, of NumPy's StringDType."""
+"""Text, of NumPy's StringDType. In a verbatim table, they may be values."""
+Value: TypeAlias = "str | bytes | list[Value] | dict[str, Value]"
 Key = Callable[[str], str]
 
 _NAMES_SHOWN = 40
@@ -96,8 +97,14 @@ class Sheet:
 
     def cells(self, position: int) -> list[str]:
         """Return a column's text, without surrounding spaces. A missing value is empty."""
-        cells: list[str] = self._columns[position].tolist()
-        return cells
+        column = self._columns[position]
+        cells: list[str] = column.tolist()
+        return list(map(str, cells)) if column.dtype == object else cells
+
+    def values(self, position: int) -> list[Value]:
+        """Return a column's cells. In a verbatim table one may hold a list, an object or bytes."""
+        values: list[Value] = self._columns[position].tolist()
+        return values
 
     def decimal_mark(self, position: int) -> str | None:
         """Return the mark that a column shows, or else the one that the other columns agree on."""
@@ -108,7 +115,7 @@ class Sheet:
 
     @cached_property
     def _common_mark(self) -> str | None:
-        marks = {first_decimal_mark(column.tolist()) for column in self._columns} - {None}
+        marks = {first_decimal_mark(self.cells(place)) for place in range(len(self.names))} - {None}
         return marks.pop() if len(marks) == 1 else None
 
     def numbers(self, position: int) -> NDArray[np.float64]:
