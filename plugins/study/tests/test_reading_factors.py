@@ -7,7 +7,6 @@ import optuna
 import pandas as pd
 import pytest
 
-from benchproof import UsageError
 from benchproof_study._reading.table import read_results
 
 
@@ -36,9 +35,10 @@ def test_a_full_factorial(saved):
 def test_a_cumulative_ablation(saved):
     results = read_results(saved / "sam_fast_results.csv", "img_s(avg)")
     assert set(names(results)) == {
-        *("sam_model_type", "batch_size", "use_half", "use_compile", "use_nested_tensor"),
+        *("sam_model_type", "batch_size", "use_compile", "use_nested_tensor"),
         *("compress", "sam_commit_name"),
     }
+    assert "follows from sam_commit_name" in results.left_out["use_half"]
     assert difference(results, "use_nested_tensor", "off", "on") == pytest.approx(18.3589, abs=1e-4)
 
 
@@ -47,14 +47,14 @@ def test_one_change_at_a_time(saved):
     results = read_results(path, "val_acc", where=["epoch=11"])
     assert (names(results), results.space.factors[0].levels[0]) == (["ablation"], "baseline")
     assert difference(results, "ablation", "baseline", "no_flip") == pytest.approx(-0.0025)
-    assert "--where epoch=11" in read_results(path, "val_acc").notes[0]
+    assert read_results(path, "val_acc").values.tolist() == results.values.tolist()
 
 
 def test_a_wandb_export(saved):
     results = read_results(saved / "burn_cnn_wandb_export.csv", "accuracy_val")
     assert set(names(results)) == {
         *("kernel_size", "batch_size", "conv_layers", "dense_layers", "dropout_rate", "strides"),
-        *(f"{width}_{layer}" for width in ("dense_units", "filters_layer") for layer in (1, 2, 3)),
+        *("dense_units_1", "filters_layer_1", "filters_layer_2", "filters_layer_3"),
     }
     assert difference(results, "kernel_size", "3", "5") == pytest.approx(-0.123457, abs=1e-6)
 
@@ -77,18 +77,13 @@ def test_an_optuna_export():
     study.trials_dataframe().to_csv("trials.csv")
     for source in (Path("trials.csv"), study.trials_dataframe()):
         results = read_results(source, "value")
-        assert names(results) == ["params_depth", "params_loss"]
+        assert names(results) == ["params_depth", "params_loss", "params_lr"]
         assert [run.reason for run in results.skipped] == [
             "its state is PRUNED",
             "its state is FAIL",
         ]
-        assert "Too many values to be levels: params_lr (28)" in results.notes[0]
-    with pytest.raises(UsageError, match="params_lr has 28 values in 28 runs, too many"):
-        read_results(Path("trials.csv"), "value", factors=["lr"])
-    with pytest.raises(UsageError, match="too many values to be levels in params_lr"):
-        read_results(
-            study.trials_dataframe(("number", "value", "params")).iloc[:, [0, 1, 4]], "value"
-        )
+        assert list(results.ranges) == ["params_lr"]
+        assert results.ranges["params_lr"].log
 
 
 def test_an_mlflow_export():
@@ -124,7 +119,7 @@ GRID = {"a": list("ppppqqqq"), "b": list("rrssrrss"), "y": range(8)}
         ("variant", list("ccddeeff"), "names combinations of a, b"),
         ("took", [f"2025-01-0{day}" for day in (1, 2) * 4], "time"),
         ("Duration", [f"{run}.5min" for run in range(8)], "time"),
-        ("valLoss", [1, 2] * 4, "measurement"),
+        ("valLoss", [1, 2, 2, 2] * 2, "measurement"),
         ("n_params", [10] * 4 + [20] * 4, "measurement"),
         ("rank_test_score", range(8), "measurement"),
         ("viscosity", np.linspace(1, 2, 8), "hardly repeat"),

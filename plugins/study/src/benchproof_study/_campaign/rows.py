@@ -12,10 +12,10 @@ from benchproof import UsageError
 from benchproof_study._campaign.ledger import MAX_RUNS
 from benchproof_study._campaign.plan import NUMBER, REPLICATE, Plan, Settings
 from benchproof_study._campaign.planning import hint, refusal
-from benchproof_study._reading.columns import names_a_seed
 from benchproof_study._reading.levels import level_key
+from benchproof_study._reading.outcomes import read_outcome, why_unusable
 from benchproof_study._reading.results import Skipped
-from benchproof_study._reading.rows import read_outcome, why_unusable
+from benchproof_study._reading.roles import names_a_seed
 from benchproof_study._reading.trackers import Tracker, column_key
 from benchproof_tables import Sheet, read_table
 
@@ -84,8 +84,8 @@ def _table(plan: Plan, source: Path | pd.DataFrame, sheet: str | None = None) ->
 
 def _read(plan: Plan, table: Sheet, *, numbered: bool, empty_fails: bool) -> Rows:
     target = table.position(plan.outcome)
-    values, notes = read_outcome(table, target)
-    read = Rows(table.source, notes=notes)
+    outcome = read_outcome(table, target)
+    values, read = outcome.values, Rows(table.source, notes=outcome.notes)
     read.left_out.extend(Skipped(where=at, reason="it sums up the others") for at in table.totals)
     columns = _Columns(plan, table, numbered=numbered)
     unfinished, mistakes = Tracker(table).unfinished(), []

@@ -1,9 +1,9 @@
-"""The flags that say how and where to show an analysis."""
+"""The flags that say how to read a table, and how and where to show an analysis."""
 
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -89,3 +89,69 @@ def output_flags(callback: Callable[..., None]) -> Callable[..., None]:
         callback(*arguments, output=output, **given)
 
     return with_output
+
+
+def _at_commas(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> list[str]:
+    return [name.strip() for part in given for name in part.split(",") if name.strip()]
+
+
+def _names(*flags: str, metavar: str, help: str) -> click.Option:
+    return click.Option(flags, multiple=True, metavar=metavar, callback=_at_commas, help=help)
+
+
+def _reading_options() -> list[click.Option]:
+    return [
+        click.Option(
+            ["--outcome"],
+            required=True,
+            multiple=True,
+            metavar="COLUMN[:min|:max]",
+            help="The result of each run. Repeat it for several.",
+        ),
+        click.Option(["--minimize"], is_flag=True, help="Lower is better, unless :max is added."),
+        click.Option(["--log"], multiple=True, metavar="OUTCOME", help="Give effects as ratios."),
+        _names("--factors", metavar="A,B", help="[default: proposed]"),
+        _names("--range", "ranges", metavar="A[:log|:linear]", help="A factor that is a range."),
+        _names("--levels", metavar="A", help="A factor whose values are levels, as written."),
+        click.Option(
+            ["--baseline"],
+            multiple=True,
+            metavar="[FACTOR=]LEVEL",
+            help="The level, or the named run, that effects start from.",
+        ),
+        click.Option(
+            ["--steps/--no-steps"], default=None, help="Whether each row builds on the one above."
+        ),
+        click.Option(
+            ["--where"],
+            multiple=True,
+            metavar="COLUMN=VALUE",
+            help="Only such rows. Repeatable, and also with != < <= > >=.",
+        ),
+        click.Option(
+            ["--rows"],
+            type=click.Choice(["last", "best", "all"]),
+            help="Which rows of each run in a log.  [default: last]",
+        ),
+        click.Option(
+            ["--deviation"], metavar="COLUMN|brackets", help="Where the outcome's deviation is."
+        ),
+        click.Option(["--repeats"], metavar="N|COLUMN", help="The runs behind each row's mean."),
+        click.Option(["--standard-errors"], is_flag=True, help="The deviations are such."),
+        click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet, or a page's table."),
+    ]
+
+
+def reading_flags(callback: Callable[..., None]) -> Callable[..., None]:
+    """Add the flags that say how to read a table. The callback gets them as `reading`."""
+    options = _reading_options()
+
+    @functools.wraps(callback)
+    def with_reading(*arguments: Any, **given: Any) -> None:
+        reading = {str(option.name): given.pop(str(option.name)) for option in options}
+        callback(*arguments, reading=reading, **given)
+
+    # Click lists a function's parameters last first.
+    earlier = getattr(callback, "__click_params__", [])
+    vars(with_reading)["__click_params__"] = [*earlier, *reversed(options)]
+    return with_reading

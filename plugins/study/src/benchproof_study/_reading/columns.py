@@ -1,228 +1,162 @@
-"""What a column is, judged from its own name and values."""
+"""A column's cells in the usable rows, and what its values look like."""
 
 import math
 import re
-from collections.abc import Sequence
-from enum import StrEnum
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from benchproof_study._reading.levels import Levels, find_levels, level_key
-from benchproof_study._reading.results import BLANK, MAX_LEVELS
-from benchproof_study._reading.trackers import Tracker, bare_name
+from benchproof_study._reading.levels import Levels, are_versions, find_levels
+from benchproof_study._reading.results import BLANK, MAX_LEVELS, Configurations, Values
+from benchproof_study._reading.trackers import bare_name
 from benchproof_tables import parse_number
 
+FEW_NUMBERS = 8
 MOST_PROPOSED_NUMBERS = 20
+ABSENT = frozenset({BLANK, "nan", "na", "n/a", "#n/a", "-", "--", "\N{EN DASH}", "\N{EM DASH}"})
+"""Ways to say that a cell does not apply."""
+_NO_VALUE = ABSENT | {"none", "null", "inf", "-inf", "?"}
 _SPELLINGS_SAMPLED = 4 * MAX_LEVELS
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_IDENTIFIERS = _words("id uuid uid guid index idx number no nr")
-_REPLICATES = _words("rep replicate replication repeat repetition fold")
-_COUNTERS = _words("run trial job row")
-_COUNTING_PHRASES = {"run order", "std order", "study replicate"}
-_FILES = _words("path dir directory url uri file filename")
-_REMARKS = _words("note notes comment comments remark remarks")
-_PROGRESS = _words("epoch step iteration iter round checkpoint global current")
-_CLOCKS = _words("runtime elapsed wall walltime timestamp created updated date datetime")
-_DURATIONS = _words("time duration seconds secs sec ms minutes mins hours")
-_MEASURES = _words(
-    "loss acc accuracy f1 precision recall auc auroc score error err mse rmse mae r2 iou miou map "
-    "bleu rouge wer ppl perplexity reward return memory mem vram latency throughput speed speedup "
-    "fps flops gflops params parameters cost std stdev stderr sd mean avg ci mb mib gb gib best"
-)
-_SETTINGS = _words(
-    "lr learning dropout decay wd momentum weight threshold coef coefficient lambda alpha beta "
-    "gamma eps epsilon temperature size scale steps epochs limit budget layers depth width dim "
-    "heads units smoothing clip warmup penalty"
-)
-_SOFTWARE_VERSION = re.compile(r"v?\d+\.\d+\.\d+.*")
-_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([T ].*)?|\d\d?[./]\d\d?[./]\d{4}( .*)?")
-_CLOCK_READING = re.compile(r"(\d+ days? )?([\d.,:]+ ?(ms|s|sec|m|min|h|d)? ?){1,4}")
-_QUANTITY = re.compile(r"[-+]?[\d.,]+ ?((±|\+/?-) ?[\d.,]+ ?%?|\([\d.,]+\)|[KMGB]i?B?|x)", re.I)
-_BIT_WIDTHS = _words("2 4 8 16 32 64")
-_NO_VALUE = _words(f"nan na n/a #n/a none null inf -inf - -- ? {BLANK}")
-
-
-class Reason(StrEnum):
-    """Why a column is not a factor."""
-
-    EMPTY = "it is empty"
-    CONSTANT = "it has the same value in every run"
-    BOOKKEEPING = "it is the tracker's bookkeeping"
-    IDENTIFIER = "it identifies or describes runs"
-    COUNTER = "it is a seed or a counter, so its rows are replicates"
-    TIME = "it is a time or a duration"
-    MEASUREMENT = "it is another measurement"
-    PROGRESS = "it counts progress within a run"
-    CONTINUOUS = "it has too many values to be levels"
-    VERSION = "it records a version of the software"
-    SCATTERED = "its numbers hardly repeat, as with a measurement"
-
-
-def _words_of(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", bare_name(name))
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
 class Column:
-    """A column's cells in the usable rows."""
-
-    def __init__(self, name: str, position: int, cells: Sequence[str], mark: str | None) -> None:
-        self.name = name
-        self.position = position
+    def __init__(
+        self,
+        name: str,
+        position: int,
+        cells: Sequence[str],
+        mark: str | None,
+        *,
+        as_written: bool = False,
+    ) -> None:
+        self.name, self.position, self.cells, self.mark = name, position, cells, mark
         self.rows = len(cells)
-        self.words = _words_of(name)
+        self.words = words_of(name)
         spellings = list(dict.fromkeys(cells))
-        # Too many for any factor, so a sample is enough to say what the column is.
-        is_huge = len(spellings) > _SPELLINGS_SAMPLED
-        sample = spellings[:: len(spellings) // MAX_LEVELS] if is_huge else spellings
-        self.levels: Levels = find_levels(sample if is_huge else cells, mark)
-        self.count = len(spellings) if is_huge else len(self.levels.labels)
+        # Too many for any levels, so a sample is enough to say what the column is.
+        self._is_huge = len(spellings) > _SPELLINGS_SAMPLED
+        sample = spellings[:: len(spellings) // MAX_LEVELS] if self._is_huge else cells
+        self.levels: Levels = find_levels(sample, mark, as_written=as_written)
+        self.count = len(spellings) if self._is_huge else len(self.levels.labels)
         self.values = [label for label in self.levels.labels if label.lower() not in _NO_VALUE]
+        self.has_versions = not self._is_huge and are_versions(spellings)
 
     @cached_property
-    def is_numeric(self) -> bool:
-        numbers = sum(not math.isnan(parse_number(level_key(value))) for value in self.values)
-        return numbers > 0.75 * len(self.values)
+    def codes(self) -> Configurations:
+        """A number for each row, equal where the level is."""
+        if not self._is_huge:
+            return self.levels.codes
+        seen: dict[str, int] = {}
+        return np.array([seen.setdefault(cell, len(seen)) for cell in self.cells], dtype=np.intp)
+
+    @cached_property
+    def numbers(self) -> Values:
+        """Each row's number, or NaN."""
+        by_cell = {cell: parse_number(cell, self.mark) for cell in set(self.cells)}
+        return np.array([by_cell[cell] for cell in self.cells])
+
+    @cached_property
+    def _distinct(self) -> list[float]:
+        return [number for number in map(parse_number, self.values) if not math.isnan(number)]
+
+    @cached_property
+    def _repeats(self) -> Configurations:
+        """How many rows have each value."""
+        counts = np.bincount(self.codes)
+        if self._is_huge:
+            return counts
+        return counts[[label.lower() not in _NO_VALUE for label in self.levels.labels]]
 
     @property
     def is_switch(self) -> bool:
         return self.values == ["off", "on"]
 
     @property
+    def is_numeric(self) -> bool:
+        is_mostly = len(self._distinct) > 0.75 * len(self.values)
+        return self.is_switch or (is_mostly and not self.has_versions)
+
+    @property
+    def has_absences(self) -> bool:
+        return any(label.lower() in ABSENT for label in self.levels.labels)
+
+    @property
+    def is_unique(self) -> bool:
+        return self.count == self.rows > 2
+
+    @cached_property
+    def is_typed(self) -> bool:
+        """Whether most numbers are such as a person would choose."""
+        return 3 * sum(map(_is_round, self._distinct)) >= 2 * len(self._distinct)
+
+    @cached_property
     def is_scattered(self) -> bool:
         """Whether most runs have a value of their own."""
-        if self.count <= 3 or 2 * self.count <= self.rows:
+        count, rows = len(self._repeats), self._repeats.sum()
+        if count <= 3:
+            return count == self.rows and not self.is_typed
+        if 2 * count <= rows:
             return False
-        return self.count > 8 or bool(2 * np.sum(np.bincount(self.levels.codes) == 1) > self.rows)
-
-    @property
-    def is_continuous(self) -> bool:
-        return self.is_numeric and self.is_scattered and self.count > MOST_PROPOSED_NUMBERS
-
-    @property
-    def has_long_numbers(self) -> bool:
-        """Whether most values have more digits than a person would type."""
-        long = sum(len(value.replace(".", "").strip("-0")) > 6 for value in self.values)
-        return self.is_numeric and 2 * long > len(self.values)
+        return count > FEW_NUMBERS or bool(2 * np.sum(self._repeats == 1) > rows)
 
     @property
     def is_balanced(self) -> bool:
-        """Whether a few values are repeated about equally, as when they were chosen."""
-        counts = np.bincount(self.levels.codes)
-        return bool(self.count <= 5 and counts.min() >= max(2, 0.7 * counts.max()))
+        """Whether its values are repeated about equally, as when they were chosen."""
+        counts = np.bincount(self.codes)
+        return bool(counts.min() >= max(2, 0.7 * counts.max()))
 
-    def has_word(self, words: frozenset[str]) -> bool:
-        return not words.isdisjoint(self.words)
+    @cached_property
+    def is_continuous(self) -> bool:
+        """Whether its numbers were drawn or measured, and not picked from a short list."""
+        count, repeats = len(self._repeats), self._repeats
+        if not self.is_numeric or len(self._distinct) < 4:
+            return False
+        if count > MOST_PROPOSED_NUMBERS or (self.is_scattered and not self.is_typed):
+            return True
+        is_grid = repeats.min() >= 0.7 * repeats.max()
+        has_default = 2 * repeats.max() > repeats.sum()
+        return count > FEW_NUMBERS and not (is_grid or has_default)
+
+    def has_word(self, words: Collection[str]) -> bool:
+        return any(word in words for word in self.words)
 
     def looks_like(self, pattern: re.Pattern[str]) -> bool:
         matches = sum(len(value) < 80 and bool(pattern.fullmatch(value)) for value in self.values)
         return 2 * matches > len(self.values)
 
-
-def unvarying(column: Column) -> Reason | None:
-    if column.count > 1:
-        return None
-    return Reason.EMPTY if column.levels.labels == (BLANK,) else Reason.CONSTANT
+    def fixes(self, other: "Column") -> bool:
+        """Say whether each of its levels always comes with the same level of another column."""
+        return fixes(self.codes, other.codes)
 
 
-def judge(column: Column, tracker: Tracker) -> Reason | None:
-    """Say why a column is not a factor, or return None if it may be one."""
-    if reason := unvarying(column):
-        return reason
-    if tracker.is_bookkeeping(column.position):
-        return Reason.BOOKKEEPING
-    if tracker.is_metric(column.position):
-        return Reason.MEASUREMENT
-    if _is_counter(column):
-        return Reason.COUNTER
-    if _is_identifier(column):
-        return Reason.IDENTIFIER
-    if tracker.is_parameter(column.position):
-        return _judge_setting(column)
-    if _is_time(column):
-        return Reason.TIME
-    if "version" in column.words and column.looks_like(_SOFTWARE_VERSION):
-        return Reason.VERSION
-    if _is_progress(column):
-        return Reason.PROGRESS
-    if column.has_word(_SETTINGS) and not _is_measure(column):
-        return _judge_setting(column)
-    if _is_measure(column) or (column.is_scattered and column.looks_like(_QUANTITY)):
-        return Reason.MEASUREMENT
-    if not column.is_numeric:
-        return Reason.IDENTIFIER if column.count > MAX_LEVELS else None
-    if column.is_scattered or (column.has_long_numbers and not column.is_balanced):
-        return Reason.SCATTERED
-    return Reason.CONTINUOUS if column.count > MOST_PROPOSED_NUMBERS else None
+def fixes(codes: Configurations, others: Configurations) -> bool:
+    partner = np.empty(codes.max() + 1, dtype=np.intp)
+    partner[codes] = others
+    return np.array_equal(partner[codes], others)
 
 
-def _judge_setting(column: Column) -> Reason | None:
-    was_sampled = column.is_scattered and column.has_long_numbers and column.count > 8
-    most = MOST_PROPOSED_NUMBERS if column.is_numeric else MAX_LEVELS
-    return Reason.CONTINUOUS if was_sampled or column.count > most else None
+def combine(*codes: Configurations) -> Configurations:
+    """Number the combinations that occur, from 0."""
+    joint = np.zeros(len(codes[0]), dtype=np.intp)
+    for each in codes:
+        joint = np.unique(joint * (each.max() + 1) + each, return_inverse=True)[1]
+    return joint
 
 
-def names_a_seed(name: str) -> bool:
-    """Say whether a column tells the replicates of a configuration apart, as folds do too."""
-    words = [word for word in _words_of(name) if word not in _IDENTIFIERS]
-    if words[-1:] == ["seed"] or words in (["random", "state"], ["cv", "fold"]):
-        return words[0] not in ("use", "fix", "fixed")
-    return len(words) == 1 and words[0] in _REPLICATES
+def count_combinations(columns: Sequence[Column]) -> int:
+    return int(combine(*(column.codes for column in columns)).max()) + 1 if columns else 1
 
 
-def _is_counter(column: Column) -> bool:
-    words = [word for word in column.words if word not in _IDENTIFIERS]
-    if names_a_seed(column.name) or " ".join(words) in _COUNTING_PHRASES:
+def _is_round(number: float) -> bool:
+    """Two digits, a half or a quarter of such, 0.999, or a size such as 256 or 768."""
+    digits = f"{abs(number):.12e}".partition("e")[0].replace(".", "").rstrip("0")
+    if len(digits) <= 2 or set(digits) == {"9"} or digits in ("125", "375", "625", "875", "175"):
         return True
-    return len(words) == 1 and words[0] in _COUNTERS and column.is_numeric
-
-
-def _is_identifier(column: Column) -> bool:
-    if column.words[:1] in (["unnamed"], []):
-        return column.is_numeric
-    if set(column.words) <= _IDENTIFIERS | _REMARKS:
-        return True
-    if column.words[-1] in _IDENTIFIERS and column.words[0] in ("run", "experiment", "exp"):
-        return True
-    return column.words[-1] in _FILES and column.is_scattered and not column.is_numeric
-
-
-def _is_time(column: Column) -> bool:
-    if column.looks_like(_DATE):
-        return True
-    if not (column.is_numeric or column.looks_like(_CLOCK_READING)) or column.is_switch:
-        return False
-    if column.has_word(_CLOCKS):
-        return True
-    was_set = column.is_balanced or column.words[-1:] in (["limit"], ["budget"], ["steps"])
-    return column.has_word(_DURATIONS) and not was_set
-
-
-def _is_progress(column: Column) -> bool:
-    if not (column.is_numeric and column.words and set(column.words) <= _PROGRESS):
-        return False
-    return column.count > 4 or column.values[:3] in (["0", "1", "2"], ["1", "2", "3"])
-
-
-def _is_measure(column: Column) -> bool:
-    if not column.is_numeric or not column.has_word(_MEASURES):
-        return False
-    # Factors are often numbered f1, f2 and so on.
-    is_whole = all(value.lstrip("-").isalnum() for value in column.values)
-    if column.words in (["f1"], ["r2"]) and is_whole and not column.is_scattered:
-        return False
-    if column.is_switch:
-        return set(column.words) <= _MEASURES
-    if "precision" in column.words and set(column.values) <= _BIT_WIDTHS:
-        return False
-    # A loss is measured, but a loss weight is set.
-    has_unit = column.words[-1] in ("mb", "mib", "gb", "gib")
-    if has_unit or not column.has_word(_SETTINGS):
-        return True
-    return column.is_scattered and column.words[-1] not in _SETTINGS
+    size = abs(number) if abs(number) >= 1 else 1 / abs(number)
+    return size < 1 << 40 and size.is_integer() and int(size) // (int(size) & -int(size)) <= 7

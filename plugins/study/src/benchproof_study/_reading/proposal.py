@@ -1,20 +1,20 @@
 """Which columns are the factors, judged from how they go together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from benchproof_study._reading.columns import MOST_PROPOSED_NUMBERS, Column, Reason, judge
-from benchproof_study._reading.results import BLANK, MAX_FACTORS
+from benchproof_study._reading.columns import FEW_NUMBERS, Column, count_combinations
+from benchproof_study._reading.measured import Evidence
+from benchproof_study._reading.results import MAX_FACTORS, Values
+from benchproof_study._reading.roles import Reason, judge, names_a_setting, names_runs
 from benchproof_study._reading.trackers import Tracker
 
-_RUN_NAMES = {"name", "run", "experiment", "exp", "label", "title", "description", "display"}
 _VARIANTS = frozenset(
     {"variant", "ablation", "method", "model", "technique", "condition", "treatment", "arm"}
 )
 _TALLIES = {"num", "n", "total"}
 _PROCESSED = {"batches", "images", "samples", "examples", "tokens", "steps", "updates", "rows"}
+_NAMES_SHOWN = 8
 
 
 @dataclass
@@ -31,70 +31,123 @@ class Proposal:
     def others(self, column: Column) -> list[Column]:
         return [other for other in self.factors if other is not column]
 
+    def with_reason(self, *reasons: Reason) -> list[Column]:
+        return [column for column, reason in self.left_out.items() if reason in reasons]
 
-def propose(columns: Sequence[Column], tracker: Tracker) -> Proposal:
+
+def follows_from(name: str) -> str:
+    return f"it follows from {name}, whose effects include its own"
+
+
+def propose(
+    columns: Sequence[Column],
+    tracker: Tracker,
+    outcomes: Sequence[int],
+    values: Values,
+    known: Mapping[int, str],
+) -> Proposal:
+    """`outcomes` gives their positions, and `known` the reasons that are settled, by position."""
     proposal = Proposal()
     for column in columns:
-        if reason := judge(column, tracker):
+        if reason := known.get(column.position) or judge(column, tracker):
             proposal.left_out[column] = reason
         else:
             proposal.factors.append(column)
     # Comparing all pairs is slow, and far past the limit it could not help.
+    if len(proposal.factors) > 2 * MAX_FACTORS:
+        for column in [c for c in proposal.factors if c.is_continuous]:
+            if not (tracker.is_parameter(column.position) or names_a_setting(column)):
+                proposal.leave_out(column, Reason.SCATTERED)
     if len(proposal.factors) <= 2 * MAX_FACTORS:
-        for column in sorted(proposal.factors, key=lambda c: (not _is_run_name(c), -c.count)):
-            is_declared = tracker.is_parameter(column.position)
-            if redundancy := _redundancy(column, proposal.others(column), is_declared):
-                proposal.leave_out(column, redundancy)
+        results = [c.position for c in proposal.with_reason(Reason.MEASUREMENT) if c.is_scattered]
+        seeds = proposal.with_reason(Reason.COUNTER)
+        evidence = Evidence(list(proposal.factors), seeds, [*outcomes, *results], values, tracker)
+        for column, reason in evidence.measured():
+            proposal.leave_out(column, reason)
+        _leave_out_redundant(proposal, tracker, outcomes[0])
     if not proposal.factors:
         _take_the_only_thing_that_varies(proposal)
     return proposal
 
 
-def advise(proposal: Proposal, factors: Sequence[Column]) -> list[str]:
-    """Warn of columns whose absence from the factors changes what the analysis means."""
-    notes, continuous = [], []
-    for column, reason in proposal.left_out.items():
-        if column in factors:
-            continue
-        if reason == Reason.CONTINUOUS:
-            continuous.append(f"{column.name} ({column.count:,})")
-        elif reason == Reason.PROGRESS and not column.is_scattered:
-            last = f"{column.name}={column.values[-1]}"
-            notes.append(
-                f"The rows for all {column.count:,} values of {column.name} are pooled as if they "
-                f"were replicates. Choose one, such as with --where {last}."
-            )
-        elif reason == Reason.VERSION:
+def advise(
+    proposal: Proposal, factors: Sequence[Column], proposed: Sequence[Column], tracker: Tracker
+) -> list[str]:
+    """Name the columns that could be read another way, and the flag that does so."""
+    notes = []
+    for column in proposal.with_reason(Reason.VERSION):
+        if column not in factors:
             notes.append(f"{column.name} differs between runs, and is not taken as a factor.")
-    if continuous:
+    scattered = proposal.with_reason(Reason.SCATTERED)
+    if doubtful := [c for c in scattered if c.count > FEW_NUMBERS and c not in factors]:
         notes.append(
-            f"Too many values to be levels: {', '.join(continuous)}. What they do is counted as "
-            "noise. To study a continuous parameter, round it to a few values."
+            f"Taken as measurements, not as settings: {_names(doubtful)}. If you set one, give "
+            f"it with --range, such as --range {doubtful[0].name!r}."
+        )
+    drawn = [column for column in proposed if column.is_continuous]
+    if guessed := [
+        c for c in drawn if not (tracker.is_parameter(c.position) or names_a_setting(c))
+    ]:
+        notes.append(
+            f"Taken as settings, not as measurements: {_names(guessed)}. If one was measured, "
+            "name the others with --factors."
         )
     return notes
 
 
-def _redundancy(column: Column, others: Sequence[Column], is_declared: bool) -> str | None:
+def _names(columns: Sequence[Column]) -> str:
+    names = [column.name for column in columns[:_NAMES_SHOWN]]
+    more = len(columns) - len(names)
+    return ", ".join(names) + (f" and {more:,} more" if more else "")
+
+
+def _leave_out_redundant(proposal: Proposal, tracker: Tracker, outcome: int) -> None:
+    """Of a label and the columns that spell it out, keep whichever lets effects be told apart."""
+    texts = [column for column in proposal.factors if not column.is_numeric]
+    for column in sorted(texts, key=lambda c: (not names_runs(c), -c.count)):
+        if reason := _as_a_label(column, proposal.others(column), tracker):
+            proposal.leave_out(column, reason)
+
+    def likeness_to_a_setting(column: Column) -> tuple[int, ...]:
+        is_declared, is_text = tracker.is_parameter(column.position), not column.is_numeric
+        # Settings come before the results, except in Ax's tables, where the last is surest.
+        place = column.position < outcome, abs(column.position - outcome)
+        return is_declared, is_text, column.is_typed, names_a_setting(column), *place
+
+    # The least like a setting goes first, as each of two may follow from the other.
+    for column in sorted(proposal.factors, key=likeness_to_a_setting):
+        leaders = [c for c in proposal.others(column) if _follows(column, c, tracker, outcome)]
+        if leaders:
+            leader = max(leaders, key=likeness_to_a_setting)
+            proposal.leave_out(column, follows_from(leader.name))
+
+
+def _as_a_label(column: Column, others: Sequence[Column], tracker: Tracker) -> str | None:
     if not others:
         return None
-    if column.is_numeric:
-        return None if is_declared else _follows(column, others)
-    is_unique = column.count == column.rows > 2
-    if _is_run_name(column) or (is_unique and not column.has_word(_VARIANTS)):
-        return Reason.IDENTIFIER if all(_fixes(column, other) for other in others) else None
+    is_unique = column.is_unique and (tracker.is_present or not column.has_word(_VARIANTS))
+    if is_unique and not tracker.is_present:
+        # Only other columns that tell the runs apart can take its place.
+        repeating = [other for other in others if not other.is_unique]
+        is_unique = 2 * count_combinations(repeating) > column.rows
+    has_ranges = any(other.is_continuous for other in others)
+    if names_runs(column) or is_unique or (has_ranges and column.is_scattered):
+        is_whole = column.is_scattered or all(map(column.fixes, others))
+        return Reason.IDENTIFIER if is_whole else None
     # A setting that is blank unless this column calls for it is a detail, not a part.
     parts = [
         other
         for other in others
-        if other.count < column.count and BLANK not in other.levels.labels and _fixes(column, other)
+        if other.count < column.count and not other.has_absences and column.fixes(other)
     ]
-    if len(parts) > 1 and _count_combinations(parts) == column.count:
+    if len(parts) < 2 or count_combinations(parts) < column.count:
+        return None
+    # Numbers that merely describe a model or a data set are too many to be told apart.
+    needed = 1 + sum(part.count - 1 for part in parts)
+    choices = sum(part.is_switch or not part.is_numeric for part in parts)
+    if needed <= column.count or choices > 1:
         return f"it names combinations of {', '.join(part.name for part in parts)}"
     return None
-
-
-def _is_run_name(column: Column) -> bool:
-    return set(column.words) <= _RUN_NAMES
 
 
 def _is_tally(column: Column) -> bool:
@@ -102,37 +155,31 @@ def _is_tally(column: Column) -> bool:
     return len(words) == 2 and words[0] in _TALLIES and words[1] in _PROCESSED
 
 
-def _follows(column: Column, others: Sequence[Column]) -> str | None:
-    if _is_tally(column):
-        for other in others:
-            if not _is_tally(other) and other.count < other.rows and _fixes(other, column):
-                return f"it is a count that follows from {other.name}"
-    return None
+def _follows(column: Column, leader: Column, tracker: Tracker, outcome: int) -> bool:
+    """Two settings that merely changed together both stay, and are reported as confounded."""
+    if leader.count < column.count or leader.has_absences or not leader.fixes(column):
+        return False
+    if not leader.is_numeric and not leader.is_switch:
+        if leader.count > 2 or (column.is_numeric and not _is_chosen(column, tracker)):
+            return True
+        # A tracker's tags come last, and often repeat a setting.
+        return tracker.is_present and leader.position < outcome < column.position
+    if not column.is_numeric or leader.is_scattered or _is_tally(leader):
+        return False
+    if tracker.is_parameter(column.position):
+        return leader.count == column.count > 2
+    return _is_tally(column) or not column.is_typed or leader.count == column.count > 2
 
 
-def _fixes(column: Column, other: Column) -> bool:
-    """Say whether each level of a column always comes with the same level of another."""
-    partner = np.empty(column.count, dtype=np.intp)
-    partner[column.levels.codes] = other.levels.codes
-    return np.array_equal(partner[column.levels.codes], other.levels.codes)
-
-
-def _count_combinations(columns: Sequence[Column]) -> int:
-    joint = np.zeros(columns[0].rows, dtype=np.intp)
-    for column in columns:
-        joint = np.unique(joint * column.count + column.levels.codes, return_inverse=True)[1]
-    return int(joint.max()) + 1
+def _is_chosen(column: Column, tracker: Tracker) -> bool:
+    is_named = tracker.is_parameter(column.position) or names_a_setting(column)
+    return column.is_switch or (is_named and column.is_typed)
 
 
 def _take_the_only_thing_that_varies(proposal: Proposal) -> None:
     """In a sweep of one setting, each run has a number or a version of its own."""
-    doubtful = [
-        column
-        for column, reason in proposal.left_out.items()
-        if reason in (Reason.SCATTERED, Reason.VERSION)
-        and column.count <= MOST_PROPOSED_NUMBERS
-        and not column.has_long_numbers
-    ]
+    doubtful = proposal.with_reason(Reason.SCATTERED, Reason.VERSION)
+    doubtful = [column for column in doubtful if column.is_typed] or doubtful
     if len(doubtful) == 1:
         proposal.factors = doubtful
         del proposal.left_out[doubtful[0]]

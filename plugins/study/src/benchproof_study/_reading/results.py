@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchproof import Record, Space
-from benchproof_surface import representatives
 
 Configurations = NDArray[np.intp]
 Values = NDArray[np.float64]
@@ -80,15 +79,3 @@ class Results:
     """Says which rows of configurations may be run. None allows all."""
     designed: bool = False
     """Whether a study chose the runs, which are then unbalanced on purpose."""
-
-
-def inert(space: Space, configurations: Configurations) -> NDArray[np.bool_]:
-    """Mark the settings that the rules make inert. Configurations lie along the last axis."""
-    marks = np.zeros(configurations.shape, dtype=bool)
-    ruled = {rule.inert for rule in space.rules}
-    for number, factor in enumerate(space.factors):
-        if factor.name in ruled:
-            moved = configurations.copy()
-            moved[..., number] = 1
-            marks[..., number] = representatives(space, moved)[..., number] == 0
-    return marks

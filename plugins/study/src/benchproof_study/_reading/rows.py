@@ -1,80 +1,93 @@
-"""Which rows of a table are wanted, and the outcome of each."""
+"""Which rows of a table --where asks for."""
 
+import math
+import operator
+import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchproof import UsageError
-from benchproof_study._reading.levels import SWITCHES, find_levels, level_key, level_keys
-from benchproof_study._reading.results import Values
-from benchproof_tables import Sheet
+from benchproof_study._reading.levels import find_key, find_levels, level_keys
+from benchproof_study._reading.outcomes import read_outcome
+from benchproof_study._reading.quantities import parse_duration
+from benchproof_tables import Sheet, fold, parse_number
 
 _VALUES_SHOWN = 20
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_CONDITION = re.compile(r"(.*?)(!=|<=|>=|==|=|<|>)(.*)", re.DOTALL)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
 
 
-def parse_conditions(where: Sequence[str]) -> list[tuple[str, str]]:
-    conditions = []
-    for condition in where:
-        name, equals, value = condition.partition("=")
-        if not equals or not name.strip():
-            raise UsageError(f"--where takes COLUMN=VALUE, such as epoch=10, not {condition!r}.")
-        conditions.append((name.strip(), value.strip()))
-    return conditions
-
-
-def select_rows(sheet: Sheet, conditions: Sequence[tuple[str, str]]) -> NDArray[np.bool_]:
-    """Mark the rows that have, in each column named, one of the values given for it."""
-    wanted: dict[int, list[str]] = {}
-    for name, value in conditions:
-        wanted.setdefault(sheet.position(name), []).append(value)
+def select_rows(sheet: Sheet, where: Sequence[str]) -> NDArray[np.bool_]:
+    """Mark the rows that meet every condition. Values that one column must equal are options."""
     selected = np.ones(len(sheet), dtype=bool)
-    for position, values in wanted.items():
-        cells, mark = sheet.cells(position), sheet.decimal_mark(position)
-        keys = level_keys(set(cells), mark)
-        present, accepted = set(keys.values()), set()
-        for value in values:
-            # A number may be typed with a point, or as the file has it.
-            key = level_key(value) if level_key(value) in present else level_key(value, mark)
-            if key not in present:
-                raise UsageError(
-                    f"{sheet.source}: no row has {sheet.names[position]}={value}. "
-                    f"Values: {_listed(find_levels(cells, mark).labels)}."
-                )
-            accepted.add(key)
-        selected &= np.array([keys[cell] in accepted for cell in cells])
+    options: dict[int, list[str]] = {}
+    for condition in where:
+        position, relation, value = _parse(sheet, condition)
+        if relation in _ORDERS:
+            selected &= _compare(sheet, position, relation, value)
+        elif relation == "!=":
+            selected &= ~_has_any(sheet, position, [value])
+        else:
+            options.setdefault(position, []).append(value)
+    for position, values in options.items():
+        selected &= _has_any(sheet, position, values)
     if not selected.any():
-        together = " and ".join(f"{name}={value}" for name, value in conditions)
-        raise UsageError(f"{sheet.source}: no row has {together} together.")
+        together = " together" if len(where) > 1 else ""
+        raise UsageError(f"{sheet.source}: no row has {' and '.join(where)}{together}.")
     return selected
 
 
-def _listed(labels: Sequence[str]) -> str:
+def _parse(sheet: Sheet, condition: str) -> tuple[int, str, str]:
+    name, equals, value = condition.partition("=")
+    # A name may itself hold a sign, as "IoU>0.5" does.
+    if equals and name.strip() and fold(name) in map(fold, sheet.names) and value[:1] != "=":
+        return sheet.position(name.strip()), "=", value.strip()
+    match = _CONDITION.fullmatch(condition)
+    if not match or not match[1].strip():
+        raise UsageError(
+            "--where takes COLUMN=VALUE, or one of != < <= > >= in place of =, "
+            f"such as epoch=10 or 'loss<5', not {condition!r}."
+        )
+    return sheet.position(match[1].strip()), match[2], match[3].strip()
+
+
+def _has_any(sheet: Sheet, position: int, values: Sequence[str]) -> NDArray[np.bool_]:
+    cells, mark = sheet.cells(position), sheet.decimal_mark(position)
+    keys, accepted = level_keys(set(cells), mark), set()
+    for value in values:
+        if (key := find_key(value, keys, mark)) is None:
+            raise UsageError(
+                f"{sheet.source}: no row has {sheet.names[position]}={value}. "
+                f"Values: {listed(find_levels(cells, mark).labels)}."
+            )
+        accepted.add(key)
+    return np.array([keys[cell] in accepted for cell in cells])
+
+
+def _compare(sheet: Sheet, position: int, relation: str, value: str) -> NDArray[np.bool_]:
+    holds, name = _ORDERS[relation], sheet.names[position]
+    if _DATE.fullmatch(value):
+        # Cut to the same length, a time on that day equals the day.
+        cells = [cell.replace("T", " ")[: len(value)] for cell in sheet.cells(position)]
+        date = value.replace("T", " ")
+        return np.array([bool(_DATE.fullmatch(cell)) and holds(cell, date) for cell in cells])
+    column = read_outcome(sheet, position)
+    if np.isnan(column.values).all():
+        raise UsageError(f"{sheet.source}: {name} has no numbers to compare. Use = or !=.")
+    readings = [parse_number(value), parse_number(value, sheet.decimal_mark(position))]
+    if column.unit:
+        readings.append(parse_duration(value))
+    for bound in readings:
+        if not math.isnan(bound):
+            return np.asarray(holds(column.values, bound))
+    raise UsageError(f"--where compares {name} with a number, not with {value!r}.")
+
+
+def listed(labels: Sequence[str]) -> str:
     if len(labels) <= _VALUES_SHOWN:
         return ", ".join(labels)
     half = _VALUES_SHOWN // 2
     return ", ".join([*labels[:half], f"{len(labels) - 2 * half:,} more", *labels[-half:]])
-
-
-def read_outcome(sheet: Sheet, position: int) -> tuple[Values, list[str]]:
-    """Return each row's outcome, or NaN, and notes on how the column was read."""
-    name, cells, values = sheet.names[position], sheet.cells(position), sheet.numbers(position)
-    is_number = ~np.isnan(values)
-    switches = np.array([float(SWITCHES.get(cell.lower(), "nan")) for cell in cells])
-    if not np.isnan(switches).all() and np.isin(values[is_number], (0, 1)).all():
-        return np.where(is_number, values, switches), [f"In {name}, true is 1 and false is 0."]
-    is_percentage = is_number & np.array([cell.endswith("%") for cell in cells])
-    if not is_percentage.any():
-        return values, []
-    largest = max(1, 2 * np.abs(values[is_percentage]).max())
-    for row in np.flatnonzero(~is_percentage & (np.abs(values) > largest)).tolist():
-        raise sheet.error(
-            row,
-            position,
-            f"{cells[row]!r} has no % sign, but others have. Give it to all or to none.",
-        )
-    return values, [f"Percentages in {name} are read as fractions: 85% is 0.85."]
-
-
-def why_unusable(name: str, cell: str) -> str:
-    return f"{name} is {cell[:40]!r}, not a number" if cell else f"{name} is blank"

@@ -1,177 +1,209 @@
 """From a user's table to the runs that the analysis takes."""
 
-import itertools
-from collections import Counter
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from benchproof import Factor, Space, UsageError
-from benchproof_study._reading.columns import Column, Reason, unvarying
-from benchproof_study._reading.pairing import MAX_SEEDS
-from benchproof_study._reading.proposal import Proposal, advise, propose
-from benchproof_study._reading.results import (
-    MAX_FACTORS,
-    MAX_LEVELS,
-    MAX_ROWS,
-    Results,
-    Skipped,
-    Values,
-)
-from benchproof_study._reading.rows import parse_conditions, read_outcome, select_rows, why_unusable
-from benchproof_study._reading.trackers import Tracker, column_key
+from benchproof import UsageError
+from benchproof_study._reading.columns import combine
+from benchproof_study._reading.factors import Factors, Wishes
+from benchproof_study._reading.logs import Which
+from benchproof_study._reading.outcomes import Outcome, read_outcome
+from benchproof_study._reading.packed import PACKED_NAMES, unpack
+from benchproof_study._reading.results import MAX_ROWS, Configurations, Results
+from benchproof_study._reading.selection import Selection
+from benchproof_study._reading.summaries import Summary, find_summary
+from benchproof_study._reading.trackers import column_key
 from benchproof_tables import Sheet, read_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_REASONS_SHOWN = 12
+MAX_OUTCOMES = 16
+_DIRECTIONS = {"min": True, "max": False}
+_SCALES = {"log": True, "linear": False}
+
+Names = str | Sequence[str]
 
 
 def read_results(
     source: "Path | pd.DataFrame",
-    outcome: str,
+    outcome: Names,
     *,
     factors: Sequence[str] | None = None,
-    where: Sequence[str] = (),
+    where: Names = (),
     sheet: str | None = None,
+    minimize: bool = False,
+    baseline: Names | Mapping[str, object] = (),
+    steps: bool | None = None,
+    rows: Which | None = None,
+    log: Names = (),
+    ranges: Names = (),
+    levels: Names = (),
+    deviation: str | None = None,
+    repeats: int | str | None = None,
+    standard_errors: bool = False,
 ) -> Results:
     """Read the runs in a table, or raise a UsageError that names the cause.
 
-    Without `factors`, propose them. `where` selects rows by texts of the form COLUMN=VALUE.
+    The arguments are the flags of `study analyze`. Without `factors`, they are proposed.
     """
-    conditions = parse_conditions(where)
-    table = read_table(source, outcome, sheet=sheet, key=column_key, max_rows=MAX_ROWS)
-    target = table.position(outcome)
-    named = [table.position(name) for name in factors or ()]
-    if target in named:
-        raise UsageError(f"{table.names[target]} is the outcome, so it cannot be a factor.")
+    asked = _several(outcome)
+    if not 1 <= len(asked) <= MAX_OUTCOMES:
+        raise UsageError(f"Name 1 to {MAX_OUTCOMES} outcomes, not {len(asked)}.")
+    table = _open(source, asked[0], sheet)
+    directions = dict(_with_ending(table, name, _DIRECTIONS) for name in asked)
+    outcomes = [read_outcome(table, position) for position in directions]
+    lower = [_is_lower_better(each, directions[each.position], minimize) for each in outcomes]
+    logged = {table.position(name) for name in _several(log)}
+    if strays := logged - directions.keys():
+        name = table.names[min(strays)]
+        raise UsageError(f"--log takes an outcome. For a factor, give --range {name}:log.")
+    summaries = [
+        find_summary(
+            table,
+            each,
+            deviation=deviation if each is outcomes[0] else None,
+            repeats=repeats,
+            standard_errors=standard_errors,
+        )
+        for each in outcomes
+    ]
+    if (repeats or standard_errors) and all(each.deviations is None for each in summaries):
+        raise UsageError(
+            f"{table.source}: no deviation of {outcomes[0].name} was found. Name it with "
+            "--deviation."
+        )
+    if isinstance(baseline, Mapping):
+        baseline = [f"{name}={level}" for name, level in baseline.items()]
+    wishes = Wishes(
+        factors=[table.position(name) for name in _several(factors or ())],
+        ranges=dict(_with_ending(table, name, _SCALES) for name in _several(ranges)),
+        levels=[table.position(name) for name in _several(levels)],
+        baseline=_several(baseline),
+        steps=steps,
+    )
+    for position in directions.keys() & {*wishes.factors, *wishes.ranges, *wishes.levels}:
+        raise UsageError(f"{table.names[position]} is the outcome, so it cannot be a factor.")
 
-    tracker = Tracker(table)
-    values, notes = read_outcome(table, target)
-    notes += [f"Left out {place}, which sums up the other rows." for place in table.totals]
-    usable, skipped = _usable_rows(table, target, values, select_rows(table, conditions), tracker)
+    selection = Selection(table, outcomes, wishes.levels)
+    selection.choose(_several(where), rows, wishes.named, minimize=lower[0])
+    known = {place: why for each in summaries for place, why in each.used.items()}
+    found = Factors(selection, wishes, known)
+    first, *others = (
+        replace(
+            _results(selection, found, summary, log=summary.outcome.position in logged),
+            minimize=is_lower,
+        )
+        for summary, is_lower in zip(summaries, lower, strict=True)
+    )
+    notes = [
+        *first.notes,
+        *(note for other in others for note in other.notes),
+        *(f"Left out {place}, which sums up the other rows." for place in table.totals),
+        *selection.notes,
+        *found.notes,
+    ]
+    return replace(first, others=others, notes=tuple(notes), left_out=found.left_out)
 
-    columns = _columns(table, target, usable)
-    proposal = propose(list(columns.values()), tracker)
-    chosen = proposal.factors
-    if named:
-        chosen, remarks = _choose([columns[place] for place in dict.fromkeys(named)], proposal)
-        notes += remarks
-    left_out = {
-        column.name: str(proposal.left_out.get(column, "it is not among the factors given"))
-        for column in columns.values()
-        if column not in chosen
-    }
-    if not chosen:
-        raise _no_factor(table, proposal, [columns[place] for place in named])
-    _check_limits(table, chosen)
+
+def _several(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _open(source: "Path | pd.DataFrame", outcome: str, sheet: str | None) -> Sheet:
+    def read(column: Names) -> Sheet:
+        return read_table(source, column, sheet=sheet, key=column_key, max_rows=MAX_ROWS)
+
+    try:
+        table = read(outcome)
+    except UsageError as error:
+        name, _, ending = outcome.rpartition(":")
+        if ending in _DIRECTIONS:
+            return _open(source, name, sheet)
+        # The outcome may be a key in a column of dictionaries.
+        with contextlib.suppress(UsageError):
+            table = read(PACKED_NAMES)
+            if len((unpacked := unpack(table)).names) > len(table.names):
+                return unpacked
+        raise error from None
+    return unpack(table)
+
+
+def _with_ending(table: Sheet, text: str, endings: Mapping[str, bool]) -> tuple[int, bool | None]:
+    """Find a column given as NAME or NAME:ENDING. A column of that very name comes first."""
+    name, _, ending = text.rpartition(":")
+    if name and ending in endings and column_key(text) not in map(column_key, table.names):
+        return table.position(name), endings[ending]
+    return table.position(text), None
+
+
+def _is_lower_better(outcome: Outcome, said: bool | None, minimize: bool) -> bool:
+    if said is not None:
+        return said
+    return minimize or outcome.unit == "s" or "\N{DOWNWARDS ARROW}" in outcome.name
+
+
+def _results(selection: Selection, found: Factors, summary: Summary, *, log: bool) -> Results:
+    outcome, design = summary.outcome, found.design
+    kept, skipped = selection.rows_of(outcome)
+    rows, configurations = selection.rows[kept], design.configurations[kept]
+    notes = list(outcome.notes)
+    if summary.deviations is not None and _has_replicates(configurations):
+        # The deviation is then within a run, such as over its episodes.
+        summary = Summary(outcome)
+    notes += filter(None, [summary.note])
+    if log:
+        summary = _on_a_log_scale(selection.table, summary, rows)
+    runs = summary.runs(rows)
+    is_summarized = runs.parts is None and len(runs.rows) > len(rows)
+    seeds = {name: combine(codes[kept][runs.rows]) for name, codes in found.seeds.items()}
+    parts = None if runs.parts is None else combine(runs.parts)
+    if parts is not None:
+        seeds[summary.part_name] = parts
+    places = [found.places[index] for index in kept.tolist()]
     return Results(
-        outcome=table.names[target],
-        space=Space(factors=tuple(Factor(name=c.name, levels=c.levels.labels) for c in chosen)),
-        configurations=np.column_stack([column.levels.codes for column in chosen]),
-        values=values[usable],
-        seeds={
-            column.name: column.levels.codes
-            for column, reason in proposal.left_out.items()
-            if reason == Reason.COUNTER and column not in chosen and column.count <= MAX_SEEDS
-        },
+        outcome=outcome.name,
+        space=design.space,
+        configurations=configurations[runs.rows],
+        values=runs.values,
+        ranges=design.ranges,
+        steps=tuple(design.steps),
+        unit=outcome.unit,
+        log=log,
+        places=[places[index] for index in runs.rows.tolist()],
+        summarized=is_summarized,
+        seeds={} if is_summarized else seeds,
+        folds=parts if summary.part_name == "fold" and _is_complete(runs.rows) else None,
         skipped=skipped,
-        left_out=left_out,
-        notes=(*notes, *advise(proposal, chosen)),
+        notes=notes,
+        allowed=design.ties(),
     )
 
 
-def _usable_rows(
-    table: Sheet, target: int, values: Values, selected: NDArray[np.bool_], tracker: Tracker
-) -> tuple[NDArray[np.bool_], tuple[Skipped, ...]]:
-    name, cells, unfinished = table.names[target], table.cells(target), tracker.unfinished()
-    usable = selected & ~np.isnan(values)
-    usable[list(unfinished)] = False
-    skipped = tuple(
-        Skipped(
-            where=table.where(row), reason=unfinished.get(row) or why_unusable(name, cells[row])
-        )
-        for row in np.flatnonzero(selected & ~usable).tolist()
-    )
-    if not usable.any():
-        first = skipped[0]
-        raise UsageError(
-            f"{table.source}: no run has a usable outcome. At {first.where}, {first.reason}."
-        )
-    return usable, skipped
+def _has_replicates(configurations: Configurations) -> bool:
+    return bool(3 * (combine(*configurations.T).max() + 1) <= 2 * len(configurations))
 
 
-def _columns(table: Sheet, target: int, usable: NDArray[np.bool_]) -> dict[int, Column]:
-    # Beside outcomes such as 0.91, "64,32" is a list and not a number.
-    has_points = table.decimal_mark(target) == "."
-    repeats, keep = Counter(table.names), usable.tolist()
-    columns = {}
-    for position, name in enumerate(table.names):
-        cells = list(itertools.compress(table.cells(position), keep))
-        if position == target or not (name or any(cells)):
-            continue
-        mark = "." if has_points else table.decimal_mark(position)
-        columns[position] = Column(name, position, cells, mark)
-        if not name or repeats[name] > 1:
-            columns[position].name = f"{name} (column {position + 1})".strip()
-    return columns
+def _is_complete(row_of_run: Configurations) -> bool:
+    return bool(np.ptp(np.bincount(row_of_run)) == 0)
 
 
-def _choose(named: Sequence[Column], proposal: Proposal) -> tuple[list[Column], list[str]]:
-    chosen, notes = [], []
-    for column in named:
-        if reason := unvarying(column):
-            notes.append(f"{column.name} is left out: {reason}.")
-        elif column.is_continuous:
-            raise UsageError(
-                f"{column.name} has {column.count:,} values in {column.rows:,} runs, too many to "
-                "be levels. To study a continuous parameter, round it to a few values."
-            )
-        else:
-            chosen.append(column)
-    if pooled := [column.name for column in proposal.factors if column not in named]:
-        notes.append(
-            f"Runs that differ in {', '.join(pooled)} are pooled as replicates. To tell them "
-            "apart, add to --factors, or select rows with --where."
-        )
-    return chosen, notes
-
-
-def _no_factor(table: Sheet, proposal: Proposal, named: Sequence[Column]) -> UsageError:
-    if named:
-        names = ", ".join(column.name for column in named)
-        return UsageError(f"{table.source}: nothing to compare, as no run differs in {names}.")
-    varying = {column: why for column, why in proposal.left_out.items() if column.count > 1}
-    if not varying:
-        return UsageError(f"{table.source}: nothing to compare, as no other column varies.")
-    continuous = [column.name for column, why in varying.items() if why == Reason.CONTINUOUS]
-    if continuous:
-        return UsageError(
-            f"{table.source}: too many values to be levels in {', '.join(continuous)}. "
-            "To study a continuous parameter, round it to a few values."
-        )
-    reasons = [f"{column.name} ({why})" for column, why in varying.items()][:_REASONS_SHOWN]
-    return UsageError(
-        f"{table.source}: no column looks like a factor. Name them with --factors. "
-        f"Left out: {'; '.join(reasons)}."
-    )
-
-
-def _check_limits(table: Sheet, factors: Sequence[Column]) -> None:
-    if len(factors) > MAX_FACTORS:
-        raise UsageError(
-            f"{table.source}: {len(factors):,} factors, more than the limit of {MAX_FACTORS}. "
-            "Name fewer with --factors."
-        )
-    levels = sum(column.count for column in factors)
-    if levels > MAX_LEVELS:
-        largest = max(factors, key=lambda column: column.count)
-        raise UsageError(
-            f"{table.source}: the factors have {levels:,} levels, more than the limit of "
-            f"{MAX_LEVELS}. {largest.name} has {largest.count:,}. Name fewer with --factors, or "
-            "select rows with --where."
+def _on_a_log_scale(table: Sheet, summary: Summary, rows: Configurations) -> Summary:
+    outcome = summary.outcome
+    lowest = outcome.values if summary.parts is None else np.fmin.reduce(summary.parts, axis=1)
+    for row in rows[lowest[rows] <= 0].tolist():
+        fault = f"{lowest[row]:g} has no logarithm. Drop --log, or give --where '{outcome.name}>0'."
+        raise table.error(row, outcome.position, fault)
+    # Rows that are not wanted may hold anything.
+    with np.errstate(all="ignore"):
+        return replace(
+            summary,
+            outcome=replace(outcome, values=np.log(outcome.values)),
+            parts=None if summary.parts is None else np.log(summary.parts),
+            deviations=None if summary.deviations is None else summary.deviations / outcome.values,
         )

@@ -1,0 +1,38 @@
+"""Factors whose values are drawn from a range."""
+
+import numpy as np
+
+from benchproof_study._reading.levels import Levels
+from benchproof_study._reading.results import Range, Values
+
+MOST_NUMBERS = 60_000
+_RATIO_FOR_A_LOG = 8
+
+
+def spell_number(number: float) -> str:
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def as_levels(numbers: Values) -> Levels:
+    """Make a level of each number, in rising order. A row without one is at the first."""
+    numbers = np.where(np.isnan(numbers), np.nanmin(numbers), numbers)
+    distinct, codes = np.unique(numbers, return_inverse=True)
+    # Past that many, neighbours are too close for any curve to tell them apart.
+    stride = -(-len(distinct) // MOST_NUMBERS)
+    return Levels(tuple(map(spell_number, distinct[::stride].tolist())), codes // stride)
+
+
+def find_range(numbers: Values, *, log: bool | None = None) -> Range:
+    """Unless told, take the scale on which the numbers are spread more evenly."""
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    low, high = float(distinct[0]), float(distinct[-1])
+    if log is None:
+        is_wide = low > 0 and high >= _RATIO_FOR_A_LOG * low
+        log = is_wide and unevenness(np.log(distinct)) < unevenness(distinct)
+    return Range(low, high, log, integer=bool((distinct % 1 == 0).all()))
+
+
+def unevenness(rising: Values) -> float:
+    """Give the mean distance from evenly spaced numbers, as a share of the whole width."""
+    positions = (rising - rising[0]) / (rising[-1] - rising[0])
+    return float(np.abs(positions - np.linspace(0, 1, len(rising))).mean())
