@@ -117,6 +117,16 @@ def test_a_reply_that_ends_badly_is_the_agents_failure(play, server, answer, opt
     assert (len(server.requests), episode.trace.calls) == (1, ())
 
 
+def test_a_cut_reply_can_stand_but_only_as_a_final_answer(play):
+    cut, options = (
+        Say("7", stop="max_tokens", tokens=(9, 50)),
+        {"max_tokens": 50, "keep_cut_reply": True},
+    )
+    episode = play(cut, settings={"options": {"prose": True}}, **options)
+    assert (episode.status, episode.score) == ("ok", 1)
+    assert play(cut, **options).failure.kind == "output_limit"
+
+
 def test_a_small_limit_of_the_server_is_believed_once_it_repeats(play, server):
     episode = play(Say("Well", stop="max_tokens"), retries=2)
     assert (episode.failure.kind, episode.usage.output_tokens) == ("output_limit", 30)

@@ -80,11 +80,19 @@ class Loop:
             completion, seconds = await self._request()
         self._count(completion)
         self._step.charge(seconds)
-        if completion.stop in _FAILURES:
+        if completion.stop in _FAILURES and not self._stands_though_cut(completion):
             raise AgentFailure(*_FAILURES[completion.stop])
         if completion.stop == "end":
             self._conversation.add_reply(completion)
         return completion
+
+    def _stands_though_cut(self, completion: Completion) -> bool:
+        """Only the words that end a step can, as nothing can follow half of a call or a turn."""
+        ends_the_step = not (
+            completion.calls or self._step.converses or self._step.brief.deliver_with
+        )
+        is_kept = completion.stop == "max_tokens" and self._options.keep_cut_reply
+        return is_kept and ends_the_step and bool(completion.text.strip())
 
     async def _request(self) -> tuple[Completion, float]:
         turn = Turn(

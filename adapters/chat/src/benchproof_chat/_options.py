@@ -17,6 +17,8 @@ class ChatOptions(Record):
     top_p: float | None = Field(default=None, gt=0, le=1)
     max_tokens: int | None = Field(default=None, ge=1)
     """For one reply, reasoning included."""
+    keep_cut_reply: bool = Field(default=False, exclude_if=lambda value: not value)
+    """Whether a final answer that `max_tokens` cut short is scored as it stands, and not failed."""
     reasoning_effort: str | None = None
     extra_body: dict[str, Json] = {}
     """Further fields of each request, which replace those made from other options."""
