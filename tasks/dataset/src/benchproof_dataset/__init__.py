@@ -1,0 +1,1 @@
+"""The family `dataset`: a file of questions and their right answers."""

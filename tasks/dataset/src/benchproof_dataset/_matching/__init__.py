@@ -1,0 +1,1 @@
+"""The ways to tell whether a reply is right."""
