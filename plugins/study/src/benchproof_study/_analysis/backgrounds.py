@@ -54,18 +54,20 @@ class Backgrounds:
     def permitted_points(self) -> Configurations:
         return self._permitted(self.points[:, None])[:, 0]
 
-    def of_change(self, factor: int, level: int) -> Configurations:
-        """Return pairs from the first level to this one, where the factor can have an effect."""
+    def of_change(self, factor: int, old: int, new: int) -> Configurations:
+        """Return pairs from one level to another, where the factor can have an effect."""
         points = self.points if self.sampled else self.points[self.points[:, factor] == 0]
-        pairs = self._permitted(with_levels(points[:, None], factor, 0, level))
+        pairs = self._permitted(with_levels(points[:, None], factor, old, new))
         classes = keys(representatives(self._space, pairs))
         active: Configurations = pairs[classes[:, 0] != classes[:, 1]]
         return active
 
-    def of_two_changes(self, pairs: Configurations, factor: int, level: int) -> Configurations:
-        """Return each pair with a second factor at its first level, and then at this one."""
+    def of_two_changes(
+        self, pairs: Configurations, factor: int, old: int, new: int
+    ) -> Configurations:
+        """Return each pair with a second factor at one level, and then at another."""
         pairs = pairs if self.sampled else pairs[pairs[:, 0, factor] == 0]
-        return self._permitted(with_levels(pairs, factor, 0, level))
+        return self._permitted(with_levels(pairs, factor, old, new))
 
     def _permitted(self, groups: Configurations) -> Configurations:
         if self._allowed is None:

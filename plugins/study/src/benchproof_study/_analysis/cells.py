@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from benchproof import Observations
 from benchproof_study._reading.pairing import find_pairing
-from benchproof_study._reading.results import Configurations, Results
+from benchproof_study._reading.results import Configurations, Results, Values
 from benchproof_surface import representatives
 
 
@@ -23,9 +23,12 @@ class Cells:
     def __init__(self, results: Results) -> None:
         self._space = results.space
         classes, values = representatives(results.space, results.configurations), results.values
-        self.pairing = None
+        self.pairing, self.by_fold = None, None
+        """How far each cell's outcome in each fold lies from its mean: (cells, folds)."""
+        cell_of_run = np.unique(keys(classes), return_inverse=True)[1]
+        if results.folds is not None:
+            self.by_fold = _by_fold(cell_of_run, results.folds, values)
         if results.seeds:
-            cell_of_run = np.unique(keys(classes), return_inverse=True)[1]
             self.pairing = find_pairing(cell_of_run, values, results.seeds)
         if self.pairing:
             values = values - self.pairing.shifts[self.pairing.seed_of_run]
@@ -60,3 +63,14 @@ class Cells:
         runs = np.argsort(rank[self._cell_of_run], kind="stable")
         runs = runs[len(runs) - self.counts[cells].sum() :]
         return Observations(self.points[self._cell_of_run[runs]], self._values[runs])
+
+
+def _by_fold(cells: Configurations, folds: Configurations, values: Values) -> Values | None:
+    """Return None unless every cell was scored equally often in each of several folds."""
+    sums, counts = np.zeros((2, cells.max() + 1, folds.max() + 1))
+    np.add.at(sums, (cells, folds), values)
+    np.add.at(counts, (cells, folds), 1)
+    if counts.shape[1] < 2 or np.ptp(counts, axis=1).any():
+        return None
+    means: Values = sums / counts
+    return means - means.mean(axis=1, keepdims=True)

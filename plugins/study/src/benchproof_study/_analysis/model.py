@@ -11,11 +11,13 @@ from scipy.special import ndtri, stdtrit
 from benchproof import Registry, Surface
 from benchproof_study._analysis.cells import Cells, keys
 from benchproof_study._analysis.findings import LEVEL, Estimate, Trust
-from benchproof_study._analysis.fitter import load_fitter
-from benchproof_study._analysis.regression import Regression
+from benchproof_study._analysis.fitter import FOR_RANGES, load_fitter
+from benchproof_study._analysis.ranges import Halves
+from benchproof_study._analysis.regression import Regression, main_terms
 from benchproof_study._reading.results import Configurations, Results, Values
 
 MAX_FITTED_CELLS = 1500
+MAX_CELLS_WITH_RANGES = 1000
 _FOLDS = 5
 _ALL_FOLDS_UP_TO = 48
 _FEWEST_TO_VALIDATE = 4
@@ -27,19 +29,34 @@ class Model:
         self, results: Results, registry: Registry, fitter: str, seed: int, *, deterministic: bool
     ) -> None:
         self.space, self.cells = results.space, Cells(results)
+        self.halves, self.ranged = Halves(self.space), bool(results.ranges)
+        self._registry, self._seed = registry, seed
+        self._order = np.random.default_rng(seed).permutation(len(self.cells))
         self._fitter = load_fitter(registry, fitter)
-        self.approximate = len(self.cells) > MAX_FITTED_CELLS
+        self.approximate = not self.ranged and len(self.cells) > MAX_FITTED_CELLS
         if self.approximate:
             self._fitter = Regression(self.space)
             fitter = self._fitter.name
-        self._seed = seed
-        self._order = np.random.default_rng(seed).permutation(len(self.cells))
+        elif self.ranged:
+            self._order = self._order[:MAX_CELLS_WITH_RANGES]
+            if not self._fitter.takes_ranges:
+                self._fitter, fitter = load_fitter(registry, FOR_RANGES), FOR_RANGES
         self._predicted: dict[bytes, float] = {}
         self.trust = self._assess(fitter, deterministic)
 
     @cached_property
     def surface(self) -> Surface:
         return self._fit(self._order)
+
+    def draws(self, groups: Configurations, count: int) -> tuple[Values, Values]:
+        drawn = self.surface.draws(groups, count) or self._stand_in.draws(groups, count)
+        assert drawn is not None
+        return drawn
+
+    @cached_property
+    def _stand_in(self) -> Surface:
+        seen = self.cells.observations(self._order[:MAX_CELLS_WITH_RANGES])
+        return load_fitter(self._registry, FOR_RANGES).fit(self.space, seen, seed=self._seed)
 
     def values(self, configurations: Configurations) -> Values:
         cells = self.cells.find(configurations)
@@ -68,7 +85,9 @@ class Model:
         sums, cells = self.values(groups) @ weights, self.cells.find(groups)
         mean, tail = float(sums.mean()), (1 + level) / 2
         margins = [
-            self._noise_margin(cells, weights / len(groups), tail),
+            self._noise_margin(cells, weights / len(groups), tail)
+            if self.cells.by_fold is None
+            else self.fold_margin(groups, weights, level),
             self._model_margin(groups, cells < 0, weights, level),
             ndtri(tail) * sampling(groups, sums) if sampling else 0.0,
         ]
@@ -76,6 +95,26 @@ class Model:
         if math.isnan(margin):
             return Estimate(mean=mean, measured=measured)
         return Estimate(mean=mean, low=mean - margin, high=mean + margin, measured=measured)
+
+    def fold_margin(self, groups: Configurations, weights: Values, level: float) -> float:
+        """Work the average out in each fold, and return the margin of the paired t interval."""
+        if (by_fold := self.cells.by_fold) is None:
+            return 0.0
+        cells, folds = self.cells.find(groups), by_fold.shape[1]
+        shares, run = np.broadcast_to(weights / len(groups), cells.shape), cells >= 0
+        totals = shares[run] @ by_fold[cells[run]]
+        if not run.all():
+            totals += shares[~run] @ self._terms(groups[~run]) @ self._slopes_by_fold
+        return float(stdtrit(folds - 1, (1 + level) / 2) * totals.std(ddof=1) / math.sqrt(folds))
+
+    @cached_property
+    def _slopes_by_fold(self) -> Values:
+        """How the folds differ where nothing was run: by a sum of what each factor does."""
+        assert self.cells.by_fold is not None
+        return np.asarray(np.linalg.lstsq(self._terms(self.cells.points), self.cells.by_fold)[0])
+
+    def _terms(self, configurations: Configurations) -> Values:
+        return main_terms(self.halves.space, self.halves.of(configurations))
 
     def _noise_margin(self, cells: NDArray[np.intp], weights: Values, tail: float) -> float:
         if self.trust.noise is None:
@@ -113,7 +152,7 @@ class Model:
     def _assess(self, name: str, deterministic: bool) -> Trust:
         errors, errors_of_guessing = [], []
         # With one factor, a level that is held out leaves nothing to predict it from.
-        if len(self.cells) >= _FEWEST_TO_VALIDATE and len(self.space.factors) > 1:
+        if len(self.cells) >= _FEWEST_TO_VALIDATE and (len(self.space.factors) > 1 or self.ranged):
             folds = np.array_split(self._order, min(_FOLDS, len(self.cells)))
             # The last fold comes last, so that the full fit can go on from its fit.
             for fold in folds if len(self.cells) <= _ALL_FOLDS_UP_TO else folds[-1:]:

@@ -84,6 +84,17 @@ class _Solution(Surface):
         margins = ndtri((1 + level) / 2) * np.sqrt(variances)
         return means - margins, means + margins
 
+    def draws(self, groups: Configurations, count: int) -> tuple[Values, Values]:
+        generator, width = np.random.default_rng(self._seed), self._model.width
+        sizes, directions = np.linalg.eigh(self._inverse)
+        root = directions * np.sqrt(self._variance * sizes.clip(0))
+        expected = np.empty((len(groups), count, groups.shape[1]))
+        for group, drawn in zip(groups, expected, strict=True):
+            coefficients = self._coefficients + generator.standard_normal((count, width)) @ root.T
+            for rows in blocks(len(group), width):
+                drawn[:, rows] = coefficients @ self._model.terms(self._space, group[rows]).T
+        return self._centre + expected, np.broadcast_to(np.sqrt(self._variance), expected.shape)
+
     def propose(self, count: int, candidates: Configurations | None = None) -> Configurations:
         if candidates is None:
             candidates = sample(self._space, _CANDIDATES, np.random.default_rng(self._seed))

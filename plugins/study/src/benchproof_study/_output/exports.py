@@ -6,8 +6,10 @@ import json
 import re
 from collections.abc import Callable
 
-from benchproof import Registry, UsageError, csv_cell, printable, write_markdown, write_text
+from benchproof import Registry, Table, UsageError, csv_cell, printable, write_markdown, write_text
 from benchproof_study._analysis.findings import Findings
+from benchproof_study._output import tables
+from benchproof_study._output.numbers import TIMES, counted
 from benchproof_study._output.wording import Wording
 
 _CSV_COLUMNS = [
@@ -52,25 +54,44 @@ def _json(analysis: Findings, out: io.StringIO) -> None:
 
 def _csv(analysis: Findings, out: io.StringIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([*_CSV_COLUMNS, "reverses"])
-    for effect in analysis.effects:
-        fields = effect.model_dump()
-        cells = [*(fields[name] for name in _CSV_COLUMNS), effect.reversal is not None]
-        writer.writerow(map(csv_cell, cells))
+    writer.writerow([*_CSV_COLUMNS, "reverses", *(["outcome"] if analysis.others else [])])
+    for each in (analysis, *analysis.others):
+        for effect in each.effects:
+            fields = effect.model_dump()
+            cells = [*(fields[name] for name in _CSV_COLUMNS), effect.reversal is not None]
+            writer.writerow(map(csv_cell, [*cells, *([each.outcome] if analysis.others else [])]))
 
 
 def _latex(analysis: Findings, out: io.StringIO) -> None:
-    wording = Wording(analysis)
-    header, rows, first_number = wording.effects()
-    caption = [
-        f"Average effects on {analysis.outcome}, from {analysis.runs:,} runs.",
-        *wording.caveats(),
-    ]
+    outcomes = (analysis, *analysis.others)
+    out.write("% Needs \\usepackage{booktabs}.\n")
+    if analysis.effects:
+        names = " and ".join(each.outcome for each in outcomes)
+        caption = [f"Average effects on {names}, from {counted(analysis.runs, 'run')}."]
+        for each in outcomes:
+            about = f"For {each.outcome}, " if analysis.others else ""
+            caption += [about + caveat for caveat in Wording(each).caveats()]
+        if analysis.others:
+            _latex_table(tables.side_by_side(analysis), caption, out)
+        else:
+            _latex_table(
+                tables.effects(analysis), [*caption, *Wording(analysis).about_spread()], out
+            )
+    for each in outcomes:
+        # The table of effects has no row for a range.
+        if each.curves:
+            caption = [
+                f"Shares of the variance of {each.outcome}, from {counted(each.runs, 'run')}."
+            ]
+            _latex_table(tables.importance(each), caption, out)
+
+
+def _latex_table(table: Table, caption: list[str], out: io.StringIO) -> None:
+    header, rows, first_number = table
     body = [
         [*map(_escape, row[:first_number]), *map(_as_numbers, row[first_number:])] for row in rows
     ]
     lines = [
-        r"% Needs \usepackage{booktabs}.",
         r"\begin{table}",
         r"\centering\small",
         rf"\caption{{{_escape(' '.join(caption))}}}",
@@ -98,7 +119,9 @@ def _escape(text: str) -> str:
 
 
 def _as_numbers(cell: str) -> str:
-    return "--" if cell == "-" else re.sub(r"[-+]\S+", r"$\g<0>$", cell)
+    if cell == "-":
+        return "--"
+    return re.sub(rf"[-+{TIMES}]\S+", r"$\g<0>$", _escape(cell)).replace(TIMES, r"\times ")
 
 
 FORMATS: dict[str, Callable[[Findings, io.StringIO], None]] = {

@@ -1,143 +1,124 @@
 """An analysis as an HTML page. Imported only when one is asked for."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from benchproof_html import Facts, Interval, Intervals, Panel, Table, Text, write_page
+from benchproof_html import Facts, Panel, Table, Text, write_page
 from benchproof_study._analysis.findings import Findings
-from benchproof_study._output.wording import Wording
+from benchproof_study._output import charts, tables
+from benchproof_study._output.numbers import Numbers
+from benchproof_study._output.wording import ABOUT_TRADE_OFFS, Wording
 
 
 def write_html(analysis: Findings, out: TextIO) -> None:
-    wording = Wording(analysis)
-    sections = {
-        "Effects": _effects(analysis, wording),
-        "Interactions": _interactions(analysis),
-        "What to run next": _next(analysis, wording),
-        "How far to trust it": _trust(analysis, wording),
+    outcomes = (analysis, *analysis.others)
+    sections: dict[str, Iterable[Panel]] = {
+        "Read this first": _text("What was left out or assumed", Wording(analysis).reservations()),
+        "Trade-offs": _trade_offs(analysis),
     }
-    write_page(out, "What worked", sections, subtitle=wording.headline())
+    parts = {
+        "What matters most": charts.importance,
+        "Ranges": charts.curves,
+        "Effects": _effects,
+        "Interactions": charts.interactions,
+        "What to run next": _next,
+        "How far to trust it": _trust,
+    }
+    for name, part in parts.items():
+        sections[name] = [
+            panel.model_copy(update={"title": f"{each.outcome}: {panel.title}"})
+            if analysis.others
+            else panel
+            for each in outcomes
+            for panel in part(each)
+        ]
+    subtitle = " ".join(Wording(each).headline() for each in outcomes)
+    write_page(out, "What worked", sections, subtitle=subtitle)
 
 
-def _effects(analysis: Findings, wording: Wording) -> Iterator[Panel]:
-    known = [(effect.mean, effect) for effect in analysis.effects if effect.mean is not None]
-    all_measured = all(effect.basis == "measured" for _, effect in known)
-    if known:
-        caption = "The mean over all settings of the other factors, largest first."
-        if any(effect.low != effect.high for _, effect in known):
-            caption += " A line is its 95% interval."
-        if any(effect.least != effect.greatest for _, effect in known):
-            caption += " A band spans the effect across those backgrounds."
-        if unknown := len(analysis.effects) - len(known):
-            caption += f" The runs cannot tell {unknown} more, which the table below lists."
-        yield Intervals(
-            title="What each change does",
-            caption=caption,
-            intervals=[
-                Interval(
-                    label=_change(effect.factor, effect.from_, effect.to),
-                    value=mean,
-                    low=effect.low,
-                    high=effect.high,
-                    spread=None if effect.least is None else (effect.least, effect.greatest),
-                    series="" if all_measured else effect.basis,
-                )
-                for mean, effect in sorted(known, key=lambda each: -abs(each[0]))
+def _text(title: str, lines: Iterable[str]) -> Iterator[Panel]:
+    if paragraphs := list(lines):
+        yield Text(title=title, paragraphs=paragraphs)
+
+
+def _trade_offs(analysis: Findings) -> Iterator[Panel]:
+    if analysis.trade_offs:
+        yield from charts.trade_offs(analysis)
+        yield Table(
+            title="The best trade-offs",
+            caption=ABOUT_TRADE_OFFS,
+            header=(*map(tables.title, (analysis, *analysis.others)), "runs", *analysis.factors),
+            rows=[
+                (*each.outcomes.values(), each.runs, *tables.levels(analysis, each.setting))
+                for each in analysis.trade_offs
             ],
-            axis=f"change in {analysis.outcome}",
-            reference=0,
             wide=True,
         )
-    if reversals := list(wording.reversals()):
-        yield Text(title="Changes that both help and hurt", paragraphs=reversals)
-    if caveats := list(wording.caveats()):
-        yield Text(title="Caveats", paragraphs=caveats)
+    if analysis.others and analysis.effects:
+        header, rows, _ = tables.side_by_side(analysis)
+        yield Table(title="Effects side by side", header=header, rows=rows, wide=True)
+
+
+def _effects(analysis: Findings) -> Iterator[Panel]:
+    if not analysis.effects:
+        return
+    wording = Wording(analysis)
+    yield from charts.effects(analysis)
+    yield from _text("Changes that both help and hurt", wording.reversals())
+    yield from _text("Caveats", itertools.chain(wording.about_spread(), wording.caveats()))
     yield Table(
         title="Every effect",
-        caption="Low and high bound the 95% interval. Least and greatest are across backgrounds.",
+        caption="Low and high bound the 95% interval. Least and greatest are across backgrounds."
+        + (" All are ratios." if analysis.log else ""),
         header=("factor", "from", "to", "basis", "effect", "low", "high", "least", "greatest"),
         rows=[
             (
-                *(effect.factor, effect.from_, effect.to, effect.basis, effect.mean),
-                *(effect.low, effect.high, effect.least, effect.greatest),
+                *(each.factor, each.from_, each.to, each.basis),
+                *charts.shown(analysis, each.mean, each.low, each.high, each.least, each.greatest),
             )
-            for effect in analysis.effects
+            for each in analysis.effects
         ],
         wide=True,
     )
 
 
-def _interactions(analysis: Findings) -> Iterator[Panel]:
-    if not analysis.interactions:
-        return
-    all_measured = all(each.measured for each in analysis.interactions)
-    yield Intervals(
-        title="The strongest interactions",
-        caption="What two changes do together beyond the sum of each alone, with a 95% interval "
-        "where the runs allow one.",
-        intervals=[
-            Interval(
-                label=" with ".join(
-                    _change(factor, *levels)
-                    for factor, levels in zip(each.factors, each.changes, strict=True)
-                ),
-                value=each.mean,
-                low=each.low,
-                high=each.high,
-                series="" if all_measured else "measured" if each.measured else "predicted",
-            )
-            for each in analysis.interactions
-        ],
-        axis=f"change in {analysis.outcome}",
-        reference=0,
-    )
-
-
-def _next(analysis: Findings, wording: Wording) -> Iterator[Panel]:
+def _next(analysis: Findings) -> Iterator[Panel]:
     bests = {"measured": analysis.best, "predicted, not run": analysis.best_predicted}
+    spell = Numbers(analysis).with_interval
     yield Table(
         title="The best configuration",
         caption="In brackets is the 95% interval, where the runs allow one.",
-        header=("basis", analysis.outcome, "runs", *analysis.factors),
+        header=("basis", tables.title(analysis), "runs", *analysis.factors),
         rows=[
-            (basis, wording.with_interval(best), best.runs, *_levels(analysis, best.setting))
+            (basis, spell(best), best.runs, *tables.levels(analysis, best.setting))
             for basis, best in bests.items()
             if best
         ],
         wide=True,
     )
     if analysis.next_runs:
-        yield Table(
-            title="The runs that would teach the most",
-            header=tuple(analysis.factors),
-            rows=[_levels(analysis, setting) for setting in analysis.next_runs],
-            wide=True,
-        )
-    else:
-        yield Text(title="Nothing new is left to run", paragraphs=["Only repeats can teach more."])
+        header, rows, _ = tables.next_runs(analysis)
+        yield Table(title="The runs that would teach the most", header=header, rows=rows, wide=True)
+    elif analysis.all_run:
+        lines = ["Every allowed configuration has a result."]
+        lines += ["Only repeats can teach more."] if analysis.trust.noise != 0 else []
+        yield from _text("Nothing new is left to run", lines)
 
 
-def _trust(analysis: Findings, wording: Wording) -> Iterator[Panel]:
+def _trust(analysis: Findings) -> Iterator[Panel]:
     trust = analysis.trust
     facts = {
         "Cross-validated error": trust.error,
         "Error of guessing": trust.error_of_guessing,
-        "Noise of one run": trust.noise,
+        "Noise of one run": trust.noise if trust.noise_from != "cross-validation" else None,
     }
     if known := {name: value for name, value in facts.items() if value is not None}:
+        units = "natural logarithms" if analysis.log else "the units"
         yield Facts(
             title="The model",
-            caption=f"Fitted by {trust.model}. In the units of {analysis.outcome}.",
+            caption=f"Fitted by {trust.model}. In {units} of {analysis.outcome}.",
             facts=known,
             wide=True,
         )
-    if remarks := [*wording.trust(), *wording.left_aside(), *analysis.notes]:
-        yield Text(title="Notes", paragraphs=remarks)
-
-
-def _change(factor: str, old: str, new: str) -> str:
-    return f"{factor}: {old} \N{RIGHTWARDS ARROW} {new}"
-
-
-def _levels(analysis: Findings, setting: dict[str, str]) -> list[str | None]:
-    return [setting.get(factor) for factor in analysis.factors]
+    yield from _text("Notes", Wording(analysis).trust())

@@ -1,79 +1,108 @@
 """An analysis as lines and tables of plain text, for every format that people read."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from benchproof import Table
-from benchproof_study._analysis.findings import Best, Effect, Estimate, Findings, Setting
+from benchproof_study._analysis.findings import Best, Curve, Effect, Findings, Setting
+from benchproof_study._output import tables
+from benchproof_study._output.numbers import Numbers, counted
 
 _PLACES_NAMED = 8
+_TRADE_OFFS_SHOWN = 12
+_NEGLIGIBLE_SHARE = 0.01
+ABOUT_TRADE_OFFS = "No configuration that was run beats one of these without losing in an outcome."
 
 
 class Wording:
     def __init__(self, analysis: Findings) -> None:
-        self._analysis = analysis
-        sizes = [abs(effect.mean) for effect in analysis.effects if effect.mean]
-        size = max(sizes, default=abs(analysis.best.mean) or 1)
-        # As many decimals for all, enough for five digits of the largest effect.
-        decimals = max(0, 4 - math.floor(math.log10(size)))
-        self._format = f"z.{decimals}f" if 1e-5 < size < 1e12 else ".4e"
+        self._analysis, self._numbers = analysis, Numbers(analysis)
 
     def blocks(self) -> Iterator[str | Table]:
         analysis = self._analysis
+        yield from self.reservations()
+        if analysis.others and analysis.effects:
+            yield "What each change does to each outcome:"
+            yield tables.side_by_side(analysis)
+        if front := len(analysis.trade_offs):
+            some = f" ({_TRADE_OFFS_SHOWN} of {front:,})" if front > _TRADE_OFFS_SHOWN else ""
+            yield f"The best trade-offs{some}. {ABOUT_TRADE_OFFS}"
+            yield tables.trade_offs(analysis, _TRADE_OFFS_SHOWN)
+        for each in (analysis, *analysis.others):
+            yield from Wording(each)._of_one_outcome()
+        if analysis.next_runs:
+            about = f" about {analysis.outcome}" if analysis.others else ""
+            yield f"These runs would teach the most{about}:"
+            yield tables.next_runs(analysis)
+
+    def _of_one_outcome(self) -> Iterator[str | Table]:
+        analysis = self._analysis
         yield self.headline()
-        yield self.effects()
+        if analysis.effects:
+            yield tables.effects(analysis)
+        yield from self.about_spread()
         yield from self.caveats()
         yield from self.reversals()
+        if analysis.importance and len(analysis.factors) > 1:
+            yield tables.importance(analysis)
+        if curves := self.curves_that_matter():
+            yield tables.curves(analysis, curves)
+        yield from self.about_curves()
         if analysis.interactions:
-            yield self._interactions()
+            yield tables.interactions(analysis)
         yield f"Best measured: {self._best(analysis.best)}"
         if analysis.best_predicted:
             yield f"Predicted to be better, but not run: {self._best(analysis.best_predicted)}"
         yield from self.trust()
-        if analysis.next_runs:
-            yield "These runs would teach the most:"
-            rows = [list(setting.values()) for setting in analysis.next_runs]
-            yield Table(list(analysis.factors), rows, len(analysis.factors))
-        yield from self.reservations()
 
     def reservations(self) -> Iterator[str]:
-        yield from self.left_aside()
+        """Say what was left out or assumed, and once only if that holds of several outcomes."""
+        said = list(self._reservations())
+        yield from said
+        for other in self._analysis.others:
+            lines = Wording(other)._reservations()
+            yield from (f"For {other.outcome}: {line}" for line in lines if line not in said)
+
+    def _reservations(self) -> Iterator[str]:
+        yield from self._left_aside()
         yield from (f"Note: {note}" for note in self._analysis.notes)
+        if diverged := self._analysis.diverged:
+            runs = _some([f"{each.where} with {each.value:.6g}" for each in diverged])
+            yield (
+                f"Far from the other runs, and counted in every number here: {runs}. To leave "
+                "diverged runs out, limit the outcome with --where"
+                + ("." if self._analysis.log else "; to give them less weight, try --log.")
+            )
 
     def headline(self) -> str:
         analysis = self._analysis
         return (
-            f"{analysis.outcome}, where {'lower' if analysis.minimize else 'higher'} is better: "
-            f"{analysis.runs:,} runs of {analysis.configurations:,} configurations."
+            f"{tables.title(analysis)}, where {'lower' if analysis.minimize else 'higher'} is "
+            f"better: {counted(analysis.runs, 'run')} of "
+            f"{counted(analysis.configurations, 'configuration')}."
+            + (" It is on a log scale, so effects are ratios." if analysis.log else "")
         )
 
-    def effects(self) -> Table:
-        rows = [
-            [
-                *(effect.factor, effect.from_, effect.to, effect.basis),
-                self._signed(effect.mean),
-                self._between(effect.low, effect.high),
-                self._between(effect.least, effect.greatest),
-            ]
-            for effect in self._analysis.effects
-        ]
-        header = ["factor", "from", "to", "basis", "effect", "95% interval", "across backgrounds"]
-        if all(effect.least is None for effect in self._analysis.effects):
-            return Table(header[:-1], [row[:-1] for row in rows], 4)
-        return Table(header, rows, 4)
+    def about_spread(self) -> Iterator[str]:
+        effects = self._analysis.effects
+        if any(each.least is not None and each.basis == "predicted" for each in effects):
+            yield "The range across backgrounds of a predicted effect is the model's, not measured."
 
     def caveats(self) -> Iterator[str]:
+        change = self._numbers.change
         for effect in self._analysis.effects:
+            if effect.without_diverged is not None:
+                places = _some([each.where for each in self._analysis.diverged])
+                yield (
+                    f"{_change(effect)}: driven by {places}. From the other runs, it is "
+                    f"{change(effect.without_diverged)}."
+                )
             if effect.caveat:
                 matched = ""
                 if effect.matched_pairs and effect.matched_mean != effect.mean:
-                    pairs = (
-                        "1 pair" if effect.matched_pairs == 1 else f"{effect.matched_pairs} pairs"
-                    )
                     matched = (
-                        f" In the {pairs} of runs with nothing else changed, it is "
-                        f"{self._signed(effect.matched_mean)}."
+                        f" In the {counted(effect.matched_pairs, 'pair')} of runs with nothing "
+                        f"else changed, it is {change(effect.matched_mean)}."
                     )
                 yield f"{_change(effect)}: {effect.caveat}.{matched}"
 
@@ -82,40 +111,34 @@ class Wording:
 
     def _reversal(self, effect: Effect) -> str:
         assert effect.reversal is not None
-        sides = [effect.reversal.raises, effect.reversal.lowers]
+        sides, change = [effect.reversal.raises, effect.reversal.lowers], self._numbers.change
         helps, hurts = sides[::-1] if self._analysis.minimize else sides
         basis = "measured" if helps.measured and hurts.measured else "predicted"
-        change = _change(effect)
         return (
-            f"Sign reversal ({basis}): {change} helps ({self._signed(helps.mean)}) "
-            f"when {_spell(helps.when)}, but hurts ({self._signed(hurts.mean)}) "
-            f"when {_spell(hurts.when)}."
+            f"Sign reversal ({basis}): {_change(effect)} helps ({change(helps.mean)}) "
+            f"when {spell(helps.when)}, but hurts ({change(hurts.mean)}) when {spell(hurts.when)}."
         )
 
-    def _interactions(self) -> Table:
-        rows = [
-            [
-                *(
-                    f"{name} {old} to {new}"
-                    for name, (old, new) in zip(each.factors, each.changes, strict=True)
-                ),
-                self._signed(each.mean),
-                self._between(each.low, each.high),
-            ]
-            for each in self._analysis.interactions
-        ]
-        return Table(
-            ["strongest interactions", "with", "beyond their sum", "95% interval"], rows, 2
-        )
+    def curves_that_matter(self) -> list[Curve]:
+        """List them by their share of the variance, without those that are all but flat."""
+        curves = {curve.factor: curve for curve in self._analysis.curves}
+        shares = (each for each in self._analysis.importance if each.share >= _NEGLIGIBLE_SHARE)
+        return [curves[each.factor] for each in shares if each.factor in curves]
+
+    def about_curves(self) -> Iterator[str]:
+        shown = self.curves_that_matter()
+        yield from map(about_the_best, shown)
+        if flat := [curve.factor for curve in self._analysis.curves if curve not in shown]:
+            yield f"Ranges that alone explain under {_NEGLIGIBLE_SHARE:.0%}: {', '.join(flat)}."
 
     def _best(self, best: Best) -> str:
         runs = {0: "", 1: " in one run"}.get(best.runs, f", the mean of {best.runs:,} runs")
-        return f"{self.with_interval(best)}{runs}, with {_spell(best.setting)}."
+        return f"{self._numbers.with_interval(best)}{runs}, with {spell(best.setting)}."
 
     def trust(self) -> Iterator[str]:
         trust = self._analysis.trust
         if trust.error is not None and trust.error_of_guessing is not None:
-            poor = trust.error >= trust.error_of_guessing > 0
+            poor = trust.error >= trust.error_of_guessing > 0 and not self._analysis.all_run
             yield (
                 f"Cross-validated error: {trust.error:.3g} on {trust.held_out:,} held-out "
                 f"configurations, against {trust.error_of_guessing:.3g} for guessing their mean."
@@ -123,15 +146,15 @@ class Wording:
             )
         if trust.noise_from == "replicates":
             yield f"Noise: a standard deviation of {trust.noise:.3g} between replicates."
-        elif trust.noise_from == "cross-validation":
+        elif trust.noise_from == "cross-validation" and not self._analysis.curves:
             yield (
                 "No run is repeated, so intervals take that error for the noise. Repeat some runs "
                 "to measure it, or say that they are deterministic."
             )
-        elif trust.noise_from is None:
-            yield "No run is repeated, so the noise is unknown and there are no intervals."
+        elif trust.noise_from is None and not self._analysis.curves:
+            yield "No run is repeated, so the noise is unknown and effects have no intervals."
 
-    def left_aside(self) -> Iterator[str]:
+    def _left_aside(self) -> Iterator[str]:
         places, columns = defaultdict(list), defaultdict(list)
         for skipped in self._analysis.skipped:
             places[skipped.reason].append(skipped.where)
@@ -140,27 +163,30 @@ class Wording:
         if places:
             yield f"Runs without a usable outcome: {len(self._analysis.skipped):,}."
         for reason, where in list(places.items())[:_PLACES_NAMED]:
-            more = f" and {len(where) - _PLACES_NAMED:,} more" if len(where) > _PLACES_NAMED else ""
-            yield f"Not counted ({reason}): {', '.join(where[:_PLACES_NAMED])}{more}."
+            yield f"Not counted ({reason}): {_some(where)}."
+        if rest := sum(map(len, list(places.values())[_PLACES_NAMED:])):
+            yield f"Not counted for other reasons, which the JSON lists: {rest:,}."
         for reason, names in columns.items():
             yield f"Not a factor ({reason.rstrip('.')}): {', '.join(names)}."
 
-    def with_interval(self, estimate: Estimate) -> str:
-        mean = format(estimate.mean, self._format)
-        if estimate.low is None or estimate.low == estimate.high:
-            return mean
-        return f"{mean} ({estimate.low:{self._format}} to {estimate.high:{self._format}})"
 
-    def _signed(self, value: float | None) -> str:
-        return "-" if value is None else format(value, f"+{self._format}")
+def about_the_best(curve: Curve) -> str:
+    ends = (curve.points[0].value, curve.points[-1].value)
+    return (
+        f"On average {curve.factor} is best at {curve.best:g} "
+        f"(95% interval {curve.best_low:g} to {curve.best_high:g})."
+        + (" That is an end of its range." if curve.best in ends else "")
+    )
 
-    def _between(self, low: float | None, high: float | None) -> str:
-        return "-" if low is None else f"{self._signed(low)} to {self._signed(high)}"
+
+def spell(setting: Setting) -> str:
+    return ", ".join(f"{name} = {level}" for name, level in setting.items())
 
 
 def _change(effect: Effect) -> str:
     return f"{effect.factor} {effect.from_} to {effect.to}"
 
 
-def _spell(setting: Setting) -> str:
-    return ", ".join(f"{name} = {level}" for name, level in setting.items())
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _PLACES_NAMED:,} more" if len(names) > _PLACES_NAMED else ""
+    return ", ".join(names[:_PLACES_NAMED]) + more

@@ -1,0 +1,60 @@
+"""Each factor's share of the variance, alone and with others: Sobol's first and total indices."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from benchproof_study._analysis.findings import Importance
+from benchproof_study._analysis.model import Model
+from benchproof_study._analysis.slices import Slice, Slices, bounds
+from benchproof_study._reading.results import Values
+
+_RESOLUTION = 1000
+_TINY = 1e-300
+
+
+def importance(model: Model, slices: Slices, untold: Collection[str]) -> tuple[Importance, ...]:
+    """Leave out the `untold` factors, whose effects the runs cannot separate from others'."""
+    found = []
+    for number, factor in enumerate(model.space.factors):
+        if factor.name not in untold:
+            shares = _shares(slices.along(number), slices.unexplained)
+            if not shares.size:
+                continue
+            summarize = _about_the_measured if slices.all_run else _of_draws
+            (share, *alone), (total, *together) = map(summarize, shares)
+            known = not slices.all_run or model.trust.noise is not None
+            ends = [*alone, *together] if known else [None] * 4
+            intervals = dict(zip(("low", "high", "total_low", "total_high"), ends, strict=True))
+            found.append(Importance(factor=factor.name, share=share, total=total, **intervals))
+    return tuple(sorted(found, key=lambda each: -each.share))
+
+
+def _shares(part: Slice, unexplained: Values | float) -> Values:
+    """Return the share alone and the total share of each draw: shape (2, draws)."""
+    sums = part.weights.sum(axis=(1, 2))
+    weights = part.weights / sums[:, None, None].clip(_TINY)
+    values = part.values - np.einsum("gdbs,gbs->gd", part.values, weights)[..., None, None]
+    weighted = values * weights[:, None]
+    variance = np.einsum("gdbs,gdbs->gd", weighted, values)
+    # The variances of the means by stop, and by background.
+    alone, of_the_others = (
+        (weighted.sum(axis + 1) ** 2 / weights.sum(axis)[:, None].clip(_TINY)).sum(axis=2)
+        for axis in (1, 2)
+    )
+    shares = np.stack([alone, variance - of_the_others]) / (variance + unexplained).clip(_TINY)
+    return np.asarray(shares[:, sums > 0].reshape(2, -1).clip(0, 1))
+
+
+def _of_draws(shares: Values) -> tuple[float, float, float]:
+    """Round outwards: no draw has a factor do exactly nothing, though many factors do."""
+    low, high = bounds(shares) * _RESOLUTION
+    return float(np.median(shares)), math.floor(low) / _RESOLUTION, math.ceil(high) / _RESOLUTION
+
+
+def _about_the_measured(shares: Values) -> tuple[float, float, float]:
+    """Noise moves a measured share as more noise would, so allow for that either way."""
+    share = float(shares[0])
+    reach = np.abs(bounds(shares) - share).max()
+    return share, max(0.0, share - reach), min(1.0, share + reach)
