@@ -100,7 +100,7 @@ def test_only_placeholders_are_filled():
 def test_a_file_from_notepad_is_read():
     path = Path("study.toml")
     path.write_bytes('outcome = "précision"\r\n[factors]\r\na = [1, 2]\r\n'.encode("utf-8-sig"))
-    assert read_plan(path, Registry()).outcome == "précision"
+    assert read_plan(path, Registry()).score == "précision"
     path.write_bytes('outcome = "y"'.encode("utf-16"))
     with pytest.raises(UsageError, match="not UTF-8"):
         read_plan(path, Registry())

@@ -75,7 +75,7 @@ def test_replicates_are_numbered_and_completed_after_a_stop(run):
     run()
     edit("budget = 3", "budget = 9")
     run()
-    assert list(Study.open("study.toml").runs().y) == [1, 2, 11, 12]
+    assert sorted(Study.open("study.toml").runs().y) == [1, 2, 11, 12]
 
 
 def test_levels_arrive_as_text_in_the_folder_of_the_file(cli, monkeypatch):

@@ -7,15 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from benchproof import Registry, UsageError
 from benchproof_study._api import Analysis, analyze_results
 from benchproof_study._campaign import telling
-from benchproof_study._campaign.choosing import Chooser, results_of
+from benchproof_study._campaign.choosing import Chooser
 from benchproof_study._campaign.ledger import Ledger, Run
-from benchproof_study._campaign.plan import MAX_BUDGET, NUMBER, REPLICATE, Plan, spell
+from benchproof_study._campaign.plan import MAX_BUDGET, NUMBER, REPLICATE, SECONDS, Plan
 from benchproof_study._campaign.planning import read_plan
+from benchproof_study._campaign.results import results_of
 from benchproof_study._campaign.rows import Rows, from_file
 from benchproof_study._reading.results import Skipped
 
@@ -27,8 +26,10 @@ def failure_of(run: Run) -> str:
 
 class Campaign:
     def __init__(self, plan: Plan, registry: Registry, path: Path | None = None) -> None:
-        self.plan, self._registry = plan, registry
         self.home = (path.parent if path else Path()).absolute()
+        if plan.fitter.endswith(".py"):
+            plan = plan.model_copy(update={"fitter": registry.add_file(self.home / plan.fitter)})
+        self.plan, self._registry = plan, registry
         self.ledger = Ledger(plan, self.home / f"{path.stem}.runs" if path else None)
         self.ledger.refresh()
         # Read each time and never stored, so that a correction to the file takes effect.
@@ -47,7 +48,7 @@ class Campaign:
     def files(self) -> list[Path]:
         """List the journal, the results in hand, and whatever the command may name."""
         plan = self.plan
-        words = [plan.results, *plan.command, *plan.environment.values()]
+        words = [plan.results, plan.fitter, *plan.command, *plan.environment.values()]
         # As in --data=FILE, or in a shell's script.
         named = [part for word in filter(None, words) for part in (word, *re.split(r"[=\s]", word))]
         return [self.home / name for name in named] + list(filter(None, [self.ledger.file]))
@@ -66,6 +67,14 @@ class Campaign:
         chooser = self.chooser
         with self.ledger.editing():
             return self.ledger.write(chooser.choose(self.runs(), count))
+
+    def reserve(self, runs: Sequence[Run]) -> list[Run]:
+        """Number runs before they begin. Recorded as released, they leave nothing to clean up."""
+        with self.ledger.editing():
+            held = self.ledger.write(
+                [run.model_copy(update={"status": "released"}) for run in runs]
+            )
+        return [run.model_copy(update={"status": "pending"}) for run in held]
 
     def tell(self, told: Rows, *, replace: bool, repeats: bool = False) -> list[Run]:
         """Record all that is new, or nothing. With `repeats`, an equal result is new too."""
@@ -111,31 +120,39 @@ class Campaign:
                 for run in runs
                 if run.status == "failed" and run.number
             ),
+            *(
+                Skipped(where=f"run {run.number}", reason=reason)
+                for run in runs
+                if run.status == "ok" and (reason := plan.outside(run.settings))
+            ),
         ]
-        labels = [run.seed or str(run.replicate) for run in runs if run.status == "ok"]
-        seeds = {"seed": np.unique(labels, return_inverse=True)[1]}
         return analyze_results(
-            replace(results, seeds=seeds, skipped=skipped, notes=self._in_hand.notes),
-            minimize=plan.minimize,
+            replace(results, skipped=skipped, notes=[*self._in_hand.notes, *results.notes]),
             deterministic=plan.deterministic,
             fitter=plan.fitter,
             seed=plan.seed,
             registry=self._registry,
         )
 
-    def table(self, runs: Sequence[Run], *, finished: bool) -> dict[str, list[object]]:
-        """Give runs as columns, with levels in their declared types."""
+    def table(
+        self, runs: Sequence[Run], *, finished: bool, for_people: bool = False
+    ) -> dict[str, list[object]]:
+        """Give runs as columns, with levels in their declared types.
+
+        A program still gets a level for a factor that a rule makes inert, as it may need one.
+        """
         plan = self.plan
         runs = sorted(runs, key=lambda run: run.number)
         columns: dict[str, list[object]] = {NUMBER: [run.number or None for run in runs]}
-        for name, levels in plan.factors.items():
-            declared = {spell(level): level for level in levels}
-            columns[name] = [declared[run.settings[name]] for run in runs]
+        shown = [plan.acting(run.settings) if for_people else run.settings for run in runs]
+        for name in plan.factors:
+            columns[name] = [plan.typed(name, row[name]) if name in row else None for row in shown]
         if plan.replicates > 1:
             columns[REPLICATE] = [run.replicate for run in runs]
         if finished:
-            columns[plan.outcome] = [run.value for run in runs]
+            for name in plan.outcomes:
+                columns[name] = [run.result(name, plan) for run in runs]
             columns["study_status"] = [run.status for run in runs]
-            columns["study_seconds"] = [run.seconds for run in runs]
+            columns[SECONDS] = [run.seconds for run in runs]
             columns["study_error"] = [run.error and failure_of(run) for run in runs]
         return columns

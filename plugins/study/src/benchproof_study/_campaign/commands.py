@@ -40,7 +40,7 @@ def _say(line: str) -> None:
 
 
 def _print_table(columns: Mapping[str, Sequence[object]], format_: str) -> None:
-    from benchproof_study._campaign.plan import spell
+    from benchproof_study._campaign.keys import spell
 
     rows = list(zip(*columns.values(), strict=True))
     if format_ == "csv":
@@ -95,20 +95,22 @@ def suggest(registry: Registry, /, path: Path, count: int, format_: str) -> None
 
     The runs are pending until they are told or released, and are not suggested again.
     """
-    from benchproof_study._campaign.choosing import spent
+    from benchproof_study._campaign.budget import why_spent
+    from benchproof_study._campaign.plan import SECONDS
 
     campaign = _open(path, registry)
     plan, asked = campaign.plan, campaign.ask(count)
-    columns = campaign.table(asked, finished=False)
+    columns = campaign.table(asked, finished=False, for_people=format_ == "text")
+    wanted = dict.fromkeys([*plan.outcomes, *([SECONDS] if plan.budget_seconds else [])])
     if format_ != "text":
-        columns[plan.outcome] = [None] * len(asked)
+        columns |= {name: [None] * len(asked) for name in wanted}
     _print_table(columns, format_)
     if len(asked) < count:
-        over = plan.budget is not None and spent(campaign.runs()) >= plan.budget
-        why = f"the budget of {plan.budget} is spent" if over else "every allowed one is taken"
+        spent = why_spent(plan, campaign.runs())
+        why = f"the {spent}" if spent else "every allowed one is taken"
         _say(f"No {'further ' if asked else ''}run to suggest: {why}.")
     if asked and format_ == "text":
-        words = f"study_run={asked[0].number} {plan.outcome}=VALUE"
+        words = " ".join([f"study_run={asked[0].number}", *(f"{name}=VALUE" for name in wanted)])
         _say(f"Record a result with: benchproof study tell {path} {words}")
 
 
@@ -173,7 +175,8 @@ def show(registry: Registry, /, path: Path, output: Output) -> None:
 def runs(registry: Registry, /, path: Path, format_: str) -> None:
     """List a study's runs: finished, failed and pending."""
     campaign = _open(path, registry)
-    _print_table(campaign.table(campaign.runs(), finished=True), format_)
+    columns = campaign.table(campaign.runs(), finished=True, for_people=format_ == "text")
+    _print_table(columns, format_)
 
 
 COMMANDS: list[click.Command] = [run, suggest, tell, release, show, runs]

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 import benchproof
 from benchproof import Journal, Record, UsageError, digest, locked
-from benchproof_study._campaign.plan import Plan, Settings
+from benchproof_study._campaign.plan import SECONDS, Plan, Settings
 from benchproof_study._campaign.planning import refusal
 
 MAX_RUNS = 10_000
@@ -31,6 +33,13 @@ class Run(Record):
     error: str | None = None
     stderr: str | None = None
     seconds: float | None = None
+    others: dict[str, float] = Field(default={}, exclude_if=lambda others: not others)
+    """The further outcomes, by name. Since format 2."""
+
+    def result(self, outcome: str, plan: Plan) -> float | None:
+        if outcome == plan.score:
+            return self.value
+        return self.seconds if outcome == SECONDS else self.others.get(outcome)
 
 
 class Identity(Record):
@@ -42,6 +51,8 @@ class Identity(Record):
     """To show. It is compared by its digest, as secrets are taken out of it."""
     command_digest: str
     environment_digests: dict[str, str]
+    ranges: tuple[str, ...] = Field(default=(), exclude_if=lambda ranges: not ranges)
+    """The factors whose two levels are the ends of a range. Since format 2."""
 
 
 class Entry(Record):
@@ -62,17 +73,18 @@ class Ledger:
     """The runs of a study. Without a folder they last as long as this object."""
 
     def __init__(self, plan: Plan, folder: Path | None) -> None:
-        self.folder = folder
+        self._plan, self.folder = plan, folder
         self.file = folder / "journal.jsonl" if folder else None
         self._journal = Journal(self.file, Entry) if self.file else None
         self._runs: dict[int, Run] = {}
         self._stored: Identity | None = None
         self._identity = Identity(
-            outcome=plan.outcome,
+            outcome=plan.score,
             factors=plan.spellings,
             command=[without_secrets(argument, plan) for argument in plan.command],
             command_digest=digest(plan.command),
             environment_digests={name: digest(text) for name, text in plan.environment.items()},
+            ranges=tuple(plan.ranges),
         )
 
     @property
@@ -123,13 +135,20 @@ class Ledger:
             raise UsageError(f"A study holds at most {MAX_RUNS:,} runs. Nothing was recorded.")
         if numbered:
             changed = self._identity != self._stored
-            entry = Entry(study=self._identity if changed else None, runs=numbered)
+            study = self._identity if changed else None
+            entry = Entry(format=self._format_of(numbered), study=study, runs=numbered)
             if self._journal is not None:
                 self._journal.open()
                 with contextlib.closing(self._journal):
                     self._journal.append(entry)
             self._take(entry)
         return numbered
+
+    def _format_of(self, runs: Sequence[Run]) -> int:
+        """Give the lowest format that holds these runs."""
+        factors = len(self._plan.factors)
+        is_new = any(run.others or len(run.settings) < factors for run in runs)
+        return 2 if is_new or self._plan.ranges else 1
 
     def _take(self, entry: Entry) -> None:
         self._stored = entry.study or self._stored
@@ -150,9 +169,17 @@ class Ledger:
             if name not in new.factors:
                 yield f"the factor {name!r} is gone"
                 continue
-            for level in levels:
-                if level not in new.factors[name]:
-                    yield f"the level {level!r} of {name} is gone (keep it, and forbid it)"
+            # A range may move, as runs outside it are merely left out.
+            if name in new.ranges or name in old.ranges:
+                levels = tuple({run.settings[name]: 0 for run in runs if name in run.settings})
+            gone = [level for level in levels if not self._is_declared(name, level)]
+            if gone and (name in new.ranges or name in old.ranges):
+                yield f"{name} can no longer be {gone[0]}, as it was in a run"
+                continue
+            for level in gone:
+                yield f"the level {level!r} of {name} is gone (keep it, and forbid it)"
+        if old.factors.keys() == new.factors.keys():
+            yield from self._now_needed(runs)
         # A command that has never given a score may be mended.
         if any(run.source == "command" and run.status == "ok" for run in runs):
             if old.command_digest != new.command_digest:
@@ -160,3 +187,16 @@ class Ledger:
             differing = old.environment_digests.items() ^ new.environment_digests.items()
             for name in sorted({name for name, _ in differing}):
                 yield f"the variable {name} of [environment] has changed"
+
+    def _is_declared(self, name: str, level: str) -> bool:
+        if name in self._plan.ranges:
+            return self._plan.find(name, level) is not None
+        return level in self._plan.spellings[name]
+
+    def _now_needed(self, runs: Sequence[Run]) -> Iterator[str]:
+        for run in runs:
+            absent = self._plan.factors.keys() - run.settings.keys()
+            is_valid = absent and all(self._is_declared(*each) for each in run.settings.items())
+            if is_valid and (needed := absent - self._plan.idle(run.settings)):
+                yield f"run {run.number} had no {min(needed)}, and would now have one"
+                return

@@ -1,14 +1,16 @@
 """Putting levels into a command, where they stay text."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 
-from benchproof_study._campaign.plan import REPLICATE, Plan
+from benchproof_study._campaign.plan import NUMBER, REPLICATE, Plan
 
 # ${NAME} belongs to a shell, and {{name}} stands for the text {name}.
 _BRACES = re.compile(r"\{(?P<escaped>\{[^{}]+\})\}|(?<!\$)\{(?P<name>[^{}]+)\}")
 _LIKE_A_NAME = re.compile(r"[^\W\d][\w.-]*")
+_OPTION = re.compile(r"--?[^\W\d][\w.-]*")
 _SCRIPT_FLAGS = {
     r"(ba|da|z|k|a|c|tc|fi)?sh|su": r"-[a-z]*c[a-z]*|--command",
     r"(python|pypy)[\d.]*": r"-[A-Za-z]*c",
@@ -25,10 +27,31 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     )
 
 
+def fill_in(plan: Plan, values: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
+    """Give a run's command and variables, without the options of factors that it does not have."""
+    absent = plan.factors.keys() - values.keys()
+    blanks = dict.fromkeys(absent, "") | dict(values)
+    command: list[str] = []
+    for previous, argument in itertools.pairwise(["", *plan.command]):
+        names = set(_names([argument])) & blanks.keys()
+        if not names or not names <= absent:
+            command.append(fill(argument, blanks))
+        elif _BRACES.fullmatch(argument) and _OPTION.fullmatch(previous):
+            command.pop()
+        elif not (argument.startswith("-") or "=" in argument):
+            # Left out, it would move the arguments after it.
+            command.append(fill(argument, blanks))
+    return command, {name: fill(text, blanks) for name, text in plan.environment.items()}
+
+
+def uses(plan: Plan, name: str) -> bool:
+    return name in _names([*plan.command, *plan.environment.values()])
+
+
 def command_mistakes(plan: Plan) -> Iterator[str]:
     if not plan.command:
         return
-    known = [*plan.factors, REPLICATE]
+    known = [*plan.factors, NUMBER, REPLICATE]
     templates = [*plan.command, *plan.environment.values()]
     used = _names(templates)
     for name in used:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchproof import UsageError
 from benchproof_study._campaign.ledger import MAX_RUNS
-from benchproof_study._campaign.plan import NUMBER, REPLICATE, Plan, Settings
+from benchproof_study._campaign.plan import NUMBER, REPLICATE, SECONDS, Plan, Settings
 from benchproof_study._campaign.planning import hint, refusal
 from benchproof_study._reading.levels import level_key
 from benchproof_study._reading.outcomes import read_outcome, why_unusable
@@ -24,6 +24,7 @@ _FAILURE = re.compile(
     re.IGNORECASE,
 )
 _NOTHING = re.compile(r"|-|#?n/?a|none|null", re.IGNORECASE)
+_UNTIMED = f"For the budget to count a run's own time, tell its {SECONDS} too."
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Row:
     value: float | None
     error: str | None
     seed: str | None
+    others: dict[str, float]
+    seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def from_frame(plan: Plan, frame: pd.DataFrame) -> Rows:
 
 
 def from_words(plan: Plan, words: Sequence[str]) -> Rows:
-    known, cells, mistakes = [*plan.factors, plan.outcome, NUMBER, REPLICATE], {}, []
+    known, cells, mistakes = [*plan.factors, *plan.outcomes, NUMBER, REPLICATE, SECONDS], {}, []
     for word in words:
         name, equals, cell = word.partition("=")
         if not equals:
@@ -69,8 +72,8 @@ def from_words(plan: Plan, words: Sequence[str]) -> Rows:
         elif name in cells:
             mistakes.append(f"{name} is given twice")
         cells[name] = cell
-    if _NOTHING.fullmatch(cells.get(plan.outcome, "").strip()):
-        mistakes.append(f"give {plan.outcome}=NUMBER, or {plan.outcome}=failed")
+    if _NOTHING.fullmatch(cells.get(plan.score, "").strip()):
+        mistakes.append(f"give {plan.score}=NUMBER, or {plan.score}=failed")
     if mistakes:
         raise refusal("Nothing was recorded:", mistakes)
     frame = pd.DataFrame([{NUMBER: ""} | cells])
@@ -79,11 +82,11 @@ def from_words(plan: Plan, words: Sequence[str]) -> Rows:
 
 
 def _table(plan: Plan, source: Path | pd.DataFrame, sheet: str | None = None) -> Sheet:
-    return read_table(source, plan.outcome, sheet=sheet, key=column_key, max_rows=MAX_RUNS)
+    return read_table(source, plan.score, sheet=sheet, key=column_key, max_rows=MAX_RUNS)
 
 
 def _read(plan: Plan, table: Sheet, *, numbered: bool, empty_fails: bool) -> Rows:
-    target = table.position(plan.outcome)
+    target = table.position(plan.score)
     outcome = read_outcome(table, target)
     values, read = outcome.values, Rows(table.source, notes=outcome.notes)
     read.left_out.extend(Skipped(where=at, reason="it sums up the others") for at in table.totals)
@@ -92,22 +95,28 @@ def _read(plan: Plan, table: Sheet, *, numbered: bool, empty_fails: bool) -> Row
     for row, cell in enumerate(table.cells(target)):
         where, empty = table.where(row), _NOTHING.fullmatch(cell)
         if row in unfinished or (empty and not empty_fails):
-            reason = unfinished.get(row) or why_unusable(plan.outcome, cell)
+            reason = unfinished.get(row) or why_unusable(plan.score, cell)
             read.left_out.append(Skipped(where=where, reason=reason))
             continue
         try:
             number, settings = columns.read(row)
+            others = columns.others(row)
         except ValueError as error:
             mistakes.append(f"{where}: {error}")
             continue
         if not math.isnan(values[row]):
             value, failure = float(values[row]), None
         elif empty or _FAILURE.fullmatch(cell):
-            value, failure = None, why_unusable(plan.outcome, cell)
+            value, failure = None, why_unusable(plan.score, cell)
         else:
-            mistakes.append(f"{where}: {why_unusable(plan.outcome, cell)} or the word failed")
+            mistakes.append(f"{where}: {why_unusable(plan.score, cell)} or the word failed")
             continue
-        read.rows.append(Row(where, number, settings, value, failure, columns.seed(row)))
+        seconds = others.pop(SECONDS, None)
+        if seconds is None and number and value is not None and plan.budget_seconds:
+            read.notes[:] = dict.fromkeys([*read.notes, _UNTIMED])
+        read.rows.append(
+            Row(where, number, settings, value, failure, columns.seed(row), others, seconds)
+        )
     if mistakes:
         raise refusal(f"Nothing was taken from {table.source}:", mistakes)
     return read
@@ -124,17 +133,35 @@ class _Columns:
         positions = {
             name: table.position(name)
             for name in plan.factors
-            if column_key(name) in present or not numbered
+            if column_key(name) in present or not (numbered or plan.factors[name].when)
         }
-        if len({*positions.values(), table.position(plan.outcome)}) <= len(positions):
+        if len({*positions.values(), table.position(plan.score)}) <= len(positions):
             raise UsageError(f"{table.source}: give each factor a column with its exact name.")
         self._cells = {name: table.cells(place) for name, place in positions.items()}
         self._marks = {name: table.decimal_mark(place) for name, place in positions.items()}
+        self._others = {
+            name: (table.cells(place), read_outcome(table, place).values)
+            for name in [*plan.other_scores, SECONDS]
+            if column_key(name) in present
+            for place in [table.position(name)]
+        }
         self._seeds = [
             table.cells(place)
             for place, name in sorted(enumerate(table.names), key=lambda each: column_key(each[1]))
             if names_a_seed(name) and place not in positions.values()
         ]
+
+    def others(self, row: int) -> dict[str, float]:
+        """Give those further outcomes that a row has, and its time."""
+        found = {}
+        for name, (cells, values) in self._others.items():
+            if name == SECONDS and values[row] < 0:
+                raise ValueError(f"{SECONDS} is below 0")
+            if not math.isnan(values[row]):
+                found[name] = float(values[row])
+            elif not (_NOTHING.fullmatch(cells[row]) or _FAILURE.fullmatch(cells[row])):
+                raise ValueError(why_unusable(name, cells[row]))
+        return found
 
     def seed(self, row: int) -> str | None:
         return " ".join(level_key(cells[row]) for cells in self._seeds if cells[row]) or None
@@ -156,15 +183,18 @@ class _Columns:
                 return level
         if _NOTHING.fullmatch(cell):
             return None
+        if span := self._plan.ranges.get(name):
+            raise ValueError(f"{name} is {cell[:40]!r}, not a {'whole ' * span.integer}number")
         known = ", ".join(self._plan.spellings[name])
         raise ValueError(f"{name} has no level {cell[:40]!r}, only {known}")
 
     def _completed(self, settings: Settings) -> Settings:
         """A factor may be left empty where it is inert."""
-        spellings = self._plan.spellings
-        whole = {name: settings.get(name, levels[0]) for name, levels in spellings.items()}
-        for name in [name for name in spellings if name not in settings]:
-            first, second = self._plan.classes([whole, whole | {name: spellings[name][1]}])
-            if first != second:
-                raise ValueError(f"{name} is not given, and no rule makes it inert here")
-        return whole
+        plan = self._plan
+        if missing := [
+            n for n in plan.factors if n not in settings and n not in plan.idle(settings)
+        ]:
+            raise ValueError(f"{missing[0]} is not given, and no rule makes it inert here")
+        if fault := plan.outside(settings):
+            raise ValueError(fault)
+        return plan.complete(settings)

@@ -6,11 +6,12 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 
 from benchproof import BenchproofError, Executor, UsageError, locked
+from benchproof_study._campaign.budget import progress, why_spent
 from benchproof_study._campaign.campaign import Campaign, failure_of
-from benchproof_study._campaign.choosing import spent
 from benchproof_study._campaign.launching import launcher
 from benchproof_study._campaign.ledger import Run
-from benchproof_study._campaign.plan import describe
+from benchproof_study._campaign.placeholders import uses
+from benchproof_study._campaign.plan import NUMBER, describe
 
 _FAILURES_AT_THE_START = 5
 _FAILURES_IN_A_ROW = 10
@@ -26,7 +27,8 @@ def run_study(
     executor: Executor | None,
 ) -> None:
     plan, folder = campaign.plan, campaign.ledger.folder
-    if missing := [key for key in ("command", "budget") if not getattr(plan, key)]:
+    needed = {"command": plan.command, "budget": plan.budget or plan.budget_seconds}
+    if missing := [key for key, value in needed.items() if not value]:
         raise UsageError(f"To run a study, give it a {' and a '.join(missing)}.")
     assert folder is not None
     # A lock of its own, so that results can be told while the command runs.
@@ -81,17 +83,19 @@ class _Runner:
             raise self._breakdown(runs)
         if ending is not None:
             return ending
-        if spent(runs) < (self._plan.budget or 0):
+        if (spent := why_spent(self._plan, runs)) is None:
             return "No allowed configuration is left to run."
         waiting = sum(run.status == "pending" for run in runs)
-        suggested = f", {waiting} of them on suggestions that are still pending" if waiting else ""
-        return f"The budget of {self._plan.budget} runs is spent{suggested}."
+        suggested = f", counting {waiting} suggested runs that are still pending" if waiting else ""
+        return f"The {spent}{suggested}."
 
     async def _choose(self) -> list[Run]:
         runs = [*self._campaign.runs(), *self._going]
         # A run that is still going may yet succeed, and then the study goes on.
         free = 0 if self._is_broken(runs) else self._jobs - len(self._going)
         chosen = await asyncio.to_thread(self._campaign.chooser.choose, runs, free)
+        if chosen and uses(self._plan, NUMBER):
+            chosen = self._campaign.reserve(chosen)
         self._going += chosen
         return chosen
 
@@ -105,9 +109,9 @@ class _Runner:
         if ended.value is None:
             result = f"failed: {failure_of(ended)}"
         else:
-            result = f"{self._plan.outcome}={ended.value:g}"
-        progress = f"[{spent(ledger.runs)}/{self._plan.budget}]"
-        self._say(f"{progress} {describe(ended.settings)} -> {result}")
+            values = {name: ended.result(name, self._plan) for name in self._plan.outcomes}
+            result = describe({n: "missing" if v is None else f"{v:g}" for n, v in values.items()})
+        self._say(f"[{progress(self._plan, ledger.runs)}] {describe(ended.settings)} -> {result}")
 
     def _is_broken(self, runs: Sequence[Run]) -> bool:
         limit = _FAILURES_IN_A_ROW if _has_worked(runs) else _FAILURES_AT_THE_START

@@ -5,22 +5,25 @@ import json
 import math
 import re
 
+from benchproof_study._reading.quantities import parse_duration
 from benchproof_tables import parse_number
 
 _NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+|%)?|nan|inf(?:inity)?)"
+_UNIT = r"(?-i:ms|s|min|h)?"
 
 
-def read_score(printed: str, outcome: str) -> float:
+def read_score(printed: str, outcome: str, is_alone: bool = True) -> float:
     """Take a last line that is only a number, or else the last line that states the outcome.
 
     The last number anywhere would not do: it is often "done in 3.2 s". A mention among other
     words may be "train accuracy", so it counts only if nothing after or beside it disagrees.
+    Among several outcomes, a number without a name could be any of them.
     """
     lines = [line.strip() for line in printed.splitlines() if line.strip()]
-    if lines and re.fullmatch(_NUMBER, lines[-1], re.IGNORECASE):
+    if is_alone and lines and re.fullmatch(_NUMBER, lines[-1], re.IGNORECASE):
         return _finite(lines[-1])
     mention = re.compile(
-        rf"""(?<![\w./-]){re.escape(outcome)}['"]?\s*[=:]\s*({_NUMBER})(?!\w|[.,/:]\d)""",
+        rf"""(?<![\w./-]){re.escape(outcome)}['"]?\s*[=:]\s*({_NUMBER}{_UNIT})(?!\w|[.,/:]\d)""",
         re.IGNORECASE,
     )
     found: list[str] = []
@@ -55,10 +58,12 @@ def _stated(line: str, outcome: str) -> str | None:
 def _finite(text: str) -> float:
     if re.fullmatch(_NUMBER, text, re.IGNORECASE) and not math.isnan(score := parse_number(text)):
         return score
+    if not math.isnan(seconds := parse_duration(text)):
+        return seconds
     raise ValueError(f"the score is not a finite number: {text}")
 
 
 def _rounds_to(score: float, text: str) -> bool:
-    shown = parse_number(text)
+    shown = parse_duration(text) if text[-1:] in "snh" else parse_number(text)
     decimals = len(text.rstrip("%").partition(".")[2]) + 2 * text.endswith("%")
     return shown in (score, round(score, decimals))

@@ -10,7 +10,7 @@ import pandas as pd
 from benchproof import Registry
 from benchproof_study._api import Analysis
 from benchproof_study._campaign.campaign import Campaign
-from benchproof_study._campaign.plan import NUMBER
+from benchproof_study._campaign.plan import NUMBER, SECONDS
 from benchproof_study._campaign.planning import make_plan
 from benchproof_study._campaign.rows import from_frame
 
@@ -23,14 +23,15 @@ class Study:
 
     def __init__(
         self,
-        factors: Mapping[str, Iterable[object]],
-        outcome: str,
+        factors: Mapping[str, Iterable[object] | Mapping[str, object]],
+        outcome: str | Sequence[str],
         *,
         minimize: bool = False,
         deterministic: bool = False,
         rules: Sequence[Mapping[str, object]] = (),
         forbidden: Sequence[Mapping[str, object]] = (),
         budget: int | None = None,
+        budget_seconds: float | None = None,
         replicates: int = 1,
         seed: int = 0,
         fitter: str = "mixture",
@@ -44,6 +45,7 @@ class Study:
             "rules": rules,
             "forbidden": forbidden,
             "budget": budget,
+            "budget_seconds": budget_seconds,
             "replicates": replicates,
             "seed": seed,
             "fitter": fitter,
@@ -81,7 +83,7 @@ class Study:
         """Give all runs, with their outcomes, their status and the reasons for failures."""
         self._campaign.ledger.refresh()
         frame = self._frame(self._campaign.table(self._campaign.runs(), finished=True))
-        return frame.astype({self._campaign.plan.outcome: float, "study_seconds": float})
+        return frame.astype(dict.fromkeys([*self._campaign.plan.outcomes, SECONDS], float))
 
     def analyze(self) -> Analysis:
         """Say what worked, from the results so far."""

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from benchproof_study._campaign.ledger import Run
-from benchproof_study._campaign.plan import NUMBER, Plan, describe
+from benchproof_study._campaign.plan import NUMBER, Key, Plan, describe
 from benchproof_study._campaign.planning import refusal
 from benchproof_study._campaign.rows import Row, Rows
 
@@ -23,13 +23,15 @@ def by_number(
             mistakes.append(f"{row.where}: there is no run {row.number}. Leave {NUMBER} empty")
         elif len(set(plan.classes([run.settings, run.settings | row.settings]))) > 1:
             mistakes.append(f"{row.where}: run {run.number} is {describe(run.settings)}")
-        elif run.status in ("ok", "failed") and _rounded(run.value) == _rounded(row.value):
-            continue
+        elif run.status in ("ok", "failed") and _agree(run, row):
+            # A further outcome, or the time, may be told later.
+            if row.others.keys() - run.others.keys() or (run.seconds is None and row.seconds):
+                settled[run.number] = _with_result(run, row)
         elif run.number in settled:
             mistakes.append(f"{row.where}: an earlier row gives run {run.number} another result")
         elif run.status == "ok" and not replace:
             mistakes.append(
-                f"{row.where}: run {run.number} already has {plan.outcome}={run.value}. "
+                f"{row.where}: run {run.number} already has {_scores(plan, run)}. "
                 "To correct it, tell it with replace"
             )
         else:
@@ -59,7 +61,7 @@ def unknown(plan: Plan, rows: Sequence[Row], runs: Sequence[Run]) -> list[Row]:
 
 def by_settings(plan: Plan, rows: Sequence[Row], runs: Sequence[Run]) -> list[Run]:
     """Let each row settle a pending run of its configuration, or else be a run of its own."""
-    pending, latest = defaultdict(list), Counter[tuple[int, ...]]()
+    pending, latest = defaultdict(list), Counter[Key]()
     for key, run in zip(plan.classes(run.settings for run in runs), runs, strict=True):
         latest[key] = max(latest[key], run.replicate)
         if run.status == "pending":
@@ -78,7 +80,21 @@ def by_settings(plan: Plan, rows: Sequence[Row], runs: Sequence[Run]) -> list[Ru
 def _with_result(run: Run, row: Row) -> Run:
     status = "failed" if row.value is None else "ok"
     result = {"status": status, "value": row.value, "error": row.error, "seed": row.seed}
-    return run.model_copy(update=result | {"stderr": None})
+    seconds = run.seconds if row.seconds is None else row.seconds
+    more = {"stderr": None, "seconds": seconds, "others": run.others | row.others}
+    return run.model_copy(update=result | more)
+
+
+def _agree(run: Run, row: Row) -> bool:
+    shared = run.others.keys() & row.others.keys()
+    pairs = [(run.value, row.value), *((run.others[name], row.others[name]) for name in shared)]
+    return all(_rounded(known) == _rounded(told) for known, told in pairs)
+
+
+def _scores(plan: Plan, run: Run) -> str:
+    return describe(
+        {name: str(value) for name, value in {plan.score: run.value, **run.others}.items()}
+    )
 
 
 def _rounded(value: float | None) -> float | None:

@@ -14,6 +14,7 @@ Values = NDArray[np.float64]
 MAX_FACTORS = 64
 MAX_LEVELS = 400
 """Of all factors together, ranges aside."""
+MAX_OUTCOMES = 16
 MAX_ROWS = 1_000_000
 BLANK = "(blank)"
 """The level of a factor whose cell is empty. It comes last."""

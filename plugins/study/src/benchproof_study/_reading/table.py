@@ -14,7 +14,7 @@ from benchproof_study._reading.factors import Factors, Wishes
 from benchproof_study._reading.logs import Which
 from benchproof_study._reading.outcomes import Outcome, read_outcome
 from benchproof_study._reading.packed import PACKED_NAMES, unpack
-from benchproof_study._reading.results import MAX_ROWS, Configurations, Results
+from benchproof_study._reading.results import MAX_OUTCOMES, MAX_ROWS, Configurations, Results
 from benchproof_study._reading.selection import Selection
 from benchproof_study._reading.summaries import Summary, find_summary
 from benchproof_study._reading.trackers import column_key
@@ -23,7 +23,6 @@ from benchproof_tables import Sheet, read_table
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_OUTCOMES = 16
 _DIRECTIONS = {"min": True, "max": False}
 _SCALES = {"log": True, "linear": False}
 
