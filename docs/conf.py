@@ -11,7 +11,7 @@ importlib.import_module("_commands")
 
 project = "benchproof"
 release = installed("benchproof-core")
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx_click"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_click"]
 
 html_theme = "furo"
 html_show_copyright = False

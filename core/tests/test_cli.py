@@ -113,3 +113,7 @@ def test_a_reader_that_leaves_is_not_a_plugins_fault(run, spawn):
     )
     os.close(writing)
     assert process.communicate() == (None, "")
+
+
+def test_an_adapters_options_are_listed(cli):
+    assert "How many masks" in cli("list", "options", "control:mean").stdout

@@ -126,3 +126,24 @@ def test_a_judge_that_fails_in_a_rescore_is_retried_in_that_run(run, toy_cli, fl
     flaky.down = False
     toy_cli("resume", "child")
     assert bp.load("child").report.score.mean == 1
+
+
+def test_a_familys_flags_for_rescoring_choose_the_profile(toy_cli, registry):
+    class Choosy(toy.Family):
+        class Options(toy.Family.Options):
+            strict: bool = False
+
+        rescoring_options = ("strict",)
+
+        @property
+        def default_profile(self):
+            return "exact" if self.options.strict else "toy"
+
+    registry.add("families", "toy", Choosy)
+    exact = bp.ScoringProfile(name="exact", family="toy", weights={"exact": 1})
+    registry.add("profiles", "exact", exact)
+    toy_cli("run", "toy", "--adapter", "async", "--out", "r")
+    assert "--strict" in toy_cli("rescore", "r", "--help").stdout
+    assert "profile exact" in toy_cli("rescore", "--strict", "r").stdout
+    assert "profile toy" in toy_cli("rescore", "r", "--strict", "--profile", "toy").stdout
+    assert "No such option" in toy_cli("rescore", "r", "--order", "down", exits=2).stderr

@@ -13,6 +13,7 @@ class OpenAIOptions(ChatOptions):
     )
     """By default `responses` for OpenAI and Azure, and `chat` for other servers."""
     stream: bool = Field(default=True, exclude_if=lambda value: value)
+    """Turn it off for a server that cannot stream and does not say so."""
     send_seed: bool = False
     """Send each episode's own seed, so that repeats still differ."""
 

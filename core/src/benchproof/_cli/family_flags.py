@@ -33,18 +33,10 @@ class FamilyCommand(click.Command):
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        registry = ctx.ensure_object(Registry)
-        family = self._find_family(ctx, args, registry)
-        if family is not None:
-            with taking_files(registry.copy()) as registry:
-                model = registry.load("families", family, benchproof.TaskFamily).Options
-            flags = [_flag(name, field) for name, field in model.model_fields.items()]
-            taken = _spellings(self.get_params(ctx))
-            for flag in flags:
-                if flag.opts[0] in taken:
-                    fault = f"has an option that clashes with {flag.opts[0]}"
-                    raise broken(registry.find("families", family), fault)
-            ctx.meta[_PREFIX] = flags
+        lenient = copy.copy(ctx)
+        lenient.ignore_unknown_options = lenient.resilient_parsing = True
+        values, leftovers, _ = self.make_parser(lenient).parse_args(list(args))
+        ctx.meta[_PREFIX] = self._family_flags(ctx, values, leftovers)
         rest = super().parse_args(ctx, args)
         options = {}
         for name in [name for name in ctx.params if name.startswith(_PREFIX)]:
@@ -54,19 +46,60 @@ class FamilyCommand(click.Command):
         ctx.params["options"] = options
         return rest
 
-    def _find_family(self, ctx: click.Context, args: list[str], registry: Registry) -> str | None:
-        """Find FAMILY among what the command's own flags leave, wherever it stands."""
-        lenient = copy.copy(ctx)
-        lenient.ignore_unknown_options = lenient.resilient_parsing = True
-        values, leftovers, _ = self.make_parser(lenient).parse_args(list(args))
-        given = [values.get("family"), *leftovers]
-        words = [word for word in given if isinstance(word, str) and not word.startswith("-")]
-        installed = {plugin.name for plugin in registry.plugins("families")}
-        # While a shell completes, a name may be only begun.
-        unknown = words[0] if words and not ctx.resilient_parsing else None
-        files = [] if ctx.resilient_parsing else [word for word in words if word.endswith(".py")]
-        # A flag's value may be either, so what stands first decides.
-        return next((word for word in words if word in installed or word in files), unknown)
+    def _family_flags(
+        self, ctx: click.Context, values: Mapping[str, Any], leftovers: list[str]
+    ) -> list[click.Option]:
+        registry = ctx.ensure_object(Registry)
+        family = _find_family(ctx, _words(values.get("family"), *leftovers), registry)
+        if family is None:
+            return []
+        with taking_files(registry.copy()) as registry:
+            model = registry.load("families", family, benchproof.TaskFamily).Options
+        flags = [_flag(name, field) for name, field in model.model_fields.items()]
+        taken = _spellings(super().get_params(ctx))
+        for flag in flags:
+            if flag.opts[0] in taken:
+                fault = f"has an option that clashes with {flag.opts[0]}"
+                raise broken(registry.find("families", family), fault)
+        return flags
+
+
+class RescoreCommand(FamilyCommand):
+    """Takes those flags of RUN's family that change only how it measures."""
+
+    def _family_flags(
+        self, ctx: click.Context, values: Mapping[str, Any], leftovers: list[str]
+    ) -> list[click.Option]:
+        from benchproof._store.folder import is_run
+        from benchproof._store.store import read_manifest
+
+        folders = map(Path, _words(values.get("parent"), *leftovers))
+        runs = [folder for folder in folders if is_run(folder)]
+        help_flag = self.get_help_option(ctx)
+        wants_help = help_flag and values.get(help_flag.name or "") is True
+        # Another profile alone needs no family, which may be broken by now.
+        if not runs or not (leftovers or wants_help):
+            return []
+        registry, name = ctx.ensure_object(Registry), read_manifest(runs[0]).identity.family
+        if all(plugin.name != name for plugin in registry.plugins("families")):
+            return []
+        family = registry.load("families", name, benchproof.TaskFamily)
+        return [_flag(each, family.Options.model_fields[each]) for each in family.rescoring_options]
+
+
+def _words(*given: object) -> list[str]:
+    return [word for word in given if isinstance(word, str) and not word.startswith("-")]
+
+
+def _find_family(ctx: click.Context, words: list[str], registry: Registry) -> str | None:
+    """Find FAMILY among what the command's own flags leave, wherever it stands."""
+    installed = {plugin.name for plugin in registry.plugins("families")}
+    # While a shell completes, a name may be only begun, and no file is run.
+    if ctx.resilient_parsing:
+        return next((word for word in words if word in installed), None)
+    # A flag's value may name a file too, so an installed family comes first.
+    named = [word for word in words if word in installed]
+    return next(iter(named or [word for word in words if word.endswith(".py")] or words), None)
 
 
 def _spellings(params: list[click.Parameter]) -> set[str]:

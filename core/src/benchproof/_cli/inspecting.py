@@ -11,10 +11,10 @@ import click
 import benchproof
 from benchproof._base.errors import PluginError, UsageError
 from benchproof._base.stderr import show_traceback
-from benchproof._base.text import Table, printable, write_table
+from benchproof._base.text import Table, printable, spell_setting, write_table
 from benchproof._cli import flags
 from benchproof._cli.family_flags import FamilyCommand
-from benchproof._plugins.registry import Registry
+from benchproof._plugins.registry import Registry, taking_files
 
 _PROTOCOLS = {
     "families": "TaskFamily",
@@ -87,6 +87,27 @@ def list_tasks(registry: Registry, family: str, split: str | None, options: Any)
     ]
     header = ["id", "group", "split", *labels]
     write_table(Table(header, rows, len(header)), sys.stdout)
+
+
+@list_command.command("options")
+@click.argument("adapter", shell_complete=flags.names_of("adapters"))
+@click.pass_obj
+def list_options(registry: Registry, adapter: str) -> None:
+    """List the options that an adapter takes with -o NAME=VALUE."""
+    with taking_files(registry.copy()) as registry:
+        model = registry.load("adapters", adapter.partition(":")[0], benchproof.Adapter).Options
+    defaults = model.model_construct().__dict__
+    rows = [
+        [name, _spell_default(defaults.get(name, "required")), field.description or ""]
+        for name, field in model.model_fields.items()
+    ]
+    write_table(Table(["option", "default", "meaning"], rows, 3), sys.stdout)
+
+
+def _spell_default(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return spell_setting([*value] if isinstance(value, tuple | set | frozenset) else value)
 
 
 @list_command.command("runs")

@@ -10,7 +10,7 @@ import click
 import benchproof
 from benchproof._base.text import printable
 from benchproof._cli import flags, players
-from benchproof._cli.family_flags import FamilyCommand
+from benchproof._cli.family_flags import FamilyCommand, RescoreCommand
 from benchproof._plugins.registry import Registry
 
 
@@ -72,24 +72,27 @@ def resume(registry: Registry, /, **given: Any) -> None:
     _finish(benchproof.resume, registry, **given)
 
 
-@click.command()
+@click.command(cls=RescoreCommand)
 @click.argument("parent", metavar="RUN", type=flags.PATH)
 @flags.profile
 @players.judges
 @players.judge_options
 @click.option("--remeasure", is_flag=True, help="Derive the metrics from the traces again.")
-@click.option(
-    "--corpus", type=flags.PATH, metavar="DIR", help="Remeasure, with a corpus that has moved."
-)
+@click.option("--corpus", type=flags.PATH, help="Remeasure, with a corpus that has moved.")
 @click.option(
     "--interval", type=flags.INTERVALS, help="How to bound the score.  [default: as in RUN]"
 )
 @flags.jobs
 @flags.out
 @click.pass_obj
-def rescore(registry: Registry, /, corpus: Path | None, **given: Any) -> None:
-    """Score a stored run again as a new one, playing nothing."""
-    options = {"corpus": corpus} if corpus else None
+def rescore(
+    registry: Registry, /, corpus: Path | None, options: dict[str, Any], **given: Any
+) -> None:
+    """Score a stored run again as a new one, playing nothing.
+
+    'benchproof rescore RUN --help' also shows the flags that change how its family measures.
+    """
+    options |= {"corpus": corpus} if corpus else {}
     _finish(benchproof.rescore, registry, options=options, **players.with_players(given))
 
 

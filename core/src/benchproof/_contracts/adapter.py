@@ -21,6 +21,15 @@ class Adapter(ABC):
     task, calls `prepare`, then `play` for each step, up to `--jobs` at a time, and at last
     `close`. An adapter never sees a task's truth. Judges and the players of roles are adapters
     too, but are asked neither `supports` nor `prepare`.
+
+    >>> from benchproof import *
+    >>> class Lazy(Adapter):
+    ...     async def play(self, step):
+    ...         await step.call("submit", {"fitter": "ridge-main"})
+    >>> registry = Registry()
+    >>> registry.add("adapters", "lazy", Lazy)
+    >>> run("whatworked", "lazy", limit=2, registry=registry).report.statuses["ok"]
+    2
     """
 
     Options: ClassVar[type[BaseModel]] = Record
@@ -76,8 +85,15 @@ class Adapter(ABC):
         """Play one step and return the final answer, or None.
 
         Write it `async def` and await `step.call`; or write it plainly and use `step.call_sync`,
-        in which case it runs in a thread. Raise AgentFailure when the agent is at fault, and
-        BenchproofError to stop the whole run. Any other exception is an infrastructure error.
+        in which case it runs in a thread.
+
+        Args:
+            step: has the prompt and the tools, and records all that passes through it.
+
+        Raises:
+            AgentFailure: the agent is at fault. The episode scores 0, and stands.
+            BenchproofError: no episode could succeed, as with a wrong key. The run stops.
+            Exception: any other is an infrastructure error, which a resume plays again.
         """
 
     async def close(self) -> None:

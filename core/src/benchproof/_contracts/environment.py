@@ -61,6 +61,28 @@ class LiveEnvironment(Environment):
     The runner calls `start`, plays each brief, and calls `finish` and `stop`. Override those that
     you need. None counts against the agent's time, each may take an hour, and an exception is an
     infrastructure error. Keep the constructor quick, as a dry run builds an environment too.
+
+    >>> from benchproof import *
+    >>> class Lamp(LiveEnvironment):
+    ...     async def start(self):
+    ...         self.on = False
+    ...         self.tools["switch"] = Tool("switch", "Flips the lamp.", Record, self.switch)
+    ...     def switch(self, arguments):
+    ...         self.on = not self.on
+    ...         return Reply()
+    ...     async def finish(self):
+    ...         return {"on": self.on}
+    >>> class Lamps(TaskFamily):
+    ...     def tasks(self):
+    ...         return [Task(id="lamp", group="lamps", digest="1")]
+    ...     def open(self, task, seed):
+    ...         return Lamp([Brief(text="Turn the lamp on.")])
+    ...     def measure(self, task, trace):
+    ...         return {"score": trace.state == {"on": True}}
+    >>> registry = Registry()
+    >>> registry.add("families", "lamps", Lamps)
+    >>> [each.trace.state for each in run("lamps", "direct_qa", registry=registry).episodes()]
+    [{'on': False}]
     """
 
     repeatable: bool = True

@@ -14,7 +14,20 @@ Outcome = TypeVar("Outcome")
 
 
 class Executor(ABC):
-    """Runs a function elsewhere. Register the class in `benchproof.executors`."""
+    """Runs a function elsewhere. Register the class in `benchproof.executors`.
+
+    An exception in a future stops the run, whose finished episodes are kept.
+
+    >>> from concurrent.futures import ThreadPoolExecutor
+    >>> from contextlib import contextmanager
+    >>> class Aside(Executor):
+    ...     @contextmanager
+    ...     def start(self, function):
+    ...         with ThreadPoolExecutor(1) as thread:
+    ...             yield lambda item: thread.submit(function, item)
+    >>> sorted(Aside("", jobs=2).map(abs, [-2, 1]))
+    [1, 2]
+    """
 
     def __init__(self, argument: str, jobs: int) -> None:
         """Take what follows the colon in `--executor`, and how many items may be under way."""

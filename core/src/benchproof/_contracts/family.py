@@ -14,18 +14,37 @@ from benchproof._plugins.registry import Registry
 
 
 class TaskFamily(ABC):
-    """A kind of task. Register the class in the entry-point group `benchproof.families`.
+    """A kind of task. Register the class in `benchproof.families`, or run its file as it is.
 
     A run builds one instance in each process, and calls `tasks`, then `prepare` with those that
     were selected. Each episode is `open`, playing, `questions`, and `measure`. Episodes overlap
     and come in any order, so their state belongs in the environment. A family never calls a model:
     it asks a judge through `questions`, and a role through `LiveEnvironment.ask`.
+
+    UsageError from any method stops the run with its message. Any other exception in an episode
+    makes that episode an infrastructure error, which a resume tries again.
+
+    >>> from benchproof import *
+    >>> class Squares(TaskFamily):
+    ...     def tasks(self):
+    ...         return [Task(id=n, group=n, digest=digest(n)) for n in ("3", "12")]
+    ...     def open(self, task, seed):
+    ...         return Environment([Brief(text=f"What is {task.id} squared?")])
+    ...     def measure(self, task, trace):
+    ...         return {"score": trace.answer == str(int(task.id) ** 2)}
+    >>> registry = Registry()
+    >>> registry.add("families", "squares", Squares)
+    >>> run("squares", "direct_qa", registry=registry).report.score.mean
+    0.0
     """
 
     Options: ClassVar[type[BaseModel]] = Record
     """Its fields become flags of `run`, and their values are stored in the manifest. One with
     `repr=False` is left out of the help. Two names mean the same in every family: `corpus` is the
-    folder of its tasks, and `judged` is set to true when the run has a judge."""
+    file or folder of its tasks, and `judged` is set to true when the run has a judge."""
+
+    rescoring_options: ClassVar[Sequence[str]] = ()
+    """The options that change only how a trace is measured. `rescore` takes them as flags."""
 
     default_profile: str = ""
     """The name of the scoring profile to use when the user names none. Without one, an episode's
@@ -70,8 +89,10 @@ class TaskFamily(ABC):
     def open(self, task: Task, seed: int) -> Environment:
         """Build an episode's environment, quickly: slow work belongs in a `LiveEnvironment`.
 
-        Given equal seeds and calls, environments must reply alike, unless they say that they are
-        not repeatable.
+        Args:
+            task: one of those that `tasks` listed.
+            seed: for all of the episode's randomness. Given equal seeds and calls, environments
+                must reply alike, unless they say that they are not repeatable.
         """
 
     def questions(self, task: Task, trace: Trace) -> Mapping[str, Brief]:
@@ -95,7 +116,11 @@ class TaskFamily(ABC):
 
         Also called for failed episodes, and years later for stored ones. Leave out a metric that
         has no value. Emit those of every scoring scheme, so that any profile can rescore the run.
-        Lest it hold up other episodes, it may run in a thread, one call at a time.
+        It may run in a thread, one call at a time.
+
+        Args:
+            task: the task that was played.
+            trace: what happened. `trace.answer` is any JSON value, or None if there was no answer.
         """
 
     def mistakes(self, task: Task, trace: Trace) -> Iterable[str]:

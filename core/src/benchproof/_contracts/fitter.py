@@ -134,7 +134,26 @@ class Fitter(ABC):
     """A way to learn a response surface. Register the class in `benchproof.fitters`.
 
     It is built without arguments, and sees neither a task nor a run. A sequential design calls
-    `fit` again after each measurement.
+    `fit` again after each measurement. An exception makes the episode an infrastructure error.
+
+    >>> import numpy as np
+    >>> from benchproof_surface import grid, unobserved
+    >>> class Flat(Surface):
+    ...     def __init__(self, space, seen):
+    ...         self.space, self.seen = space, seen
+    ...     def predict(self, configurations):
+    ...         return np.full(len(configurations), self.seen.values.mean())
+    ...     def propose(self, count, candidates=None):
+    ...         among = grid(self.space) if candidates is None else candidates
+    ...         return unobserved(self.space, among, self.seen.configurations)[:count]
+    >>> class Mean(Fitter):
+    ...     def fit(self, space, seen, *, seed):
+    ...         return Flat(space, seen)
+    >>> space = Space(factors=[Factor(name="dropout"), Factor(name="decay")])
+    >>> seen = Observations(np.array([[0, 0], [1, 1]]), np.array([0.5, 1.0]))
+    >>> surface = Mean().fit(space, seen, seed=0)
+    >>> surface.predict(np.array([[0, 1]])).tolist(), surface.propose(1).tolist()
+    ([0.75], [[0, 1]])
     """
 
     takes_ranges: ClassVar[bool] = False
@@ -144,7 +163,13 @@ class Fitter(ABC):
     def fit(self, space: Space, seen: Observations, *, seed: int) -> Surface:
         """Learn from one or more observations, leaving them unchanged.
 
-        Equal arguments must give an equal surface. Raise UsageError past a limit on size.
+        Args:
+            space: the factors, their levels, and the rules that are certain.
+            seen: a row of level indices for each run, and its outcome.
+            seed: for all randomness, so that equal arguments give an equal surface.
+
+        Raises:
+            UsageError: the space or the observations are past this fitter's limits.
         """
 
     def fit_with_hints(

@@ -32,7 +32,19 @@ class ScoringProfile(Record):
     """How metrics become a score. Register an instance in `benchproof.profiles`.
 
     A profile is checked against the family before anything runs, stored whole in the manifest,
-    and evaluated by the core. It never reads a trace or changes how tools behave.
+    and evaluated by the core. It never reads a trace or changes how tools behave. Weights
+    that do not sum to 1 raise ValueError, and a metric that the family lacks stops the run.
+
+    >>> profile = ScoringProfile(
+    ...     name="safe",
+    ...     family="mine",
+    ...     weights={"right": 0.75, "quick": 0.25},
+    ...     zero_if=[{"metric": "harmed"}],
+    ... )
+    >>> profile.grade({"right": True, "quick": 0.5, "harmed": False})
+    (0.875, True)
+    >>> profile.grade({"right": True, "quick": 1, "harmed": True})
+    (0.0, False)
     """
 
     name: str

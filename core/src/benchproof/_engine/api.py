@@ -238,6 +238,7 @@ def rescore(
             update={"version": plugins.corpus.version, "variant": plugins.corpus.family.variant}
         )
         changed["options"], measures = plugins.corpus.options, plugins.corpus.measures
+        profile = profile or _new_default_profile(registry, old, plugins.corpus)
     if judges:
         with taking_files(registry):
             plugins.judges, changed["judges"] = build_judges(registry, judges)
@@ -256,6 +257,15 @@ def rescore(
         rejudged=bool(judges),
     )
     return start_run(old.model_copy(update=changed), out, plugins, registry, listeners, pace)
+
+
+def _new_default_profile(registry: Registry, old: Manifest, now: Corpus) -> ProfileSource | None:
+    """Follow the family to another profile, if its options for rescoring have chosen one."""
+    if not now.family.rescoring_options:
+        return None
+    moved = {name: value for name, value in now.options.items() if name == "corpus"}
+    before = Corpus(registry, now.name, old.options | moved)
+    return now.default_profile if now.default_profile != before.default_profile else None
 
 
 def start_run(

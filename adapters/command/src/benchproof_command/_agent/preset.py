@@ -34,7 +34,10 @@ _Variable = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
 
 
 class Events(Record):
-    """JMESPath expressions, which are tried on each event. A value of another type says nothing."""
+    """JMESPath expressions, which are tried on each event. A value of another type says nothing.
+
+    A line of stderr is the event {"stderr": LINE}. The function difference(a, b) subtracts.
+    """
 
     replied: _Expression = Field(description="True if the event comes from the model.")
     answer: _Expression = Field(description="The final answer so far.")
@@ -62,9 +65,19 @@ class SelfTest(Record):
 
 
 class Preset(Record):
-    """How to start a coding agent, and how to read the JSON objects that it prints."""
+    """How to start a coding agent, and how to read the JSON objects that it prints.
 
-    command: list[str] = Field(min_length=1, description="The program and its arguments.")
+    `command`, `environment` and `files` take the placeholders {model}, {mcp_config}, {mcp_url}, and
+    {NAME} for a listed variable. An argument, a variable or a file's line is left out if its
+    placeholder has no value. In a file, write a placeholder between double quotes. The prompt
+    comes on stdin, unless {prompt} is in `command`.
+    """
+
+    command: list[str] = Field(
+        min_length=1,
+        description="The program, which must answer --version, and its arguments. "
+        "Relative paths start at the preset.",
+    )
     install: str = Field("", description="The command that installs it.")
     package_file: str | None = Field(
         None, description="The sandbox shows the folder above the program that holds this file."
@@ -79,7 +92,11 @@ class Preset(Record):
     event_files: _InHome | None = Field(
         None, description="A glob in its home for more events, which are read when it has ended."
     )
-    faults: dict[Fault, re.Pattern[str]] = Field({}, description="What an error's text means.")
+    faults: dict[Fault, re.Pattern[str]] = Field(
+        {},
+        description="What an error's text means: the first that matches. key, model and quota "
+        "stop the run, and the rest fail the agent. Any other error is the provider's.",
+    )
 
     @property
     def placeholders(self) -> set[str]:
