@@ -44,6 +44,11 @@ def freeze(
     opened = [run if isinstance(run, Run) else benchproof.load(run) for run in runs]
     if not opened:
         raise UsageError("A release needs at least one run.")
+    if (family := opened[0].report.identity.family) in opened[0].manifest.files:
+        raise UsageError(
+            f"A release cites a version of its family, and {family} is a single file. "
+            "Make a package of it with 'benchproof plugin new family NAME'."
+        )
     checks = list(check_runs(opened))
     if _any_failed(checks):
         return checks

@@ -89,6 +89,7 @@ def curves(
         raise UsageError("Give --suite, or --budget with the budgets to try.")
     budgets = budgets or SUITES[options["suite"]].curve
     registry.load("reporters", format_, Reporter)
+    fitters = [registry.add_file(name) if name.endswith(".py") else name for name in fitters]
     for fitter in fitters:
         load_fitter(registry, fitter)
     out = out or Path("runs", f"{datetime.now():%Y%m%d-%H%M%S}-curves")

@@ -31,6 +31,9 @@ def refit(
         raise UsageError(f"{parent.path} is a run of {manifest.identity.family}, not whatworked.")
     if fitter is None and not project:
         raise UsageError("Name a fitter with --fitter, or give --project.")
+    if fitter is not None and fitter.endswith(".py"):
+        registry = registry or Registry()
+        fitter = registry.add_file(fitter)
     with_rules = fitter is not None and (manifest.options["rules"] if rules is None else rules)
     options = {"refit": fitter, "refit_rules": with_rules, "project": project}
     shown = dict.fromkeys(["delivered_recovery", "recovery", *manifest.profile.show])
