@@ -16,15 +16,16 @@ from benchproof_usages._corpus import SHIPPED, Corpus
 from benchproof_usages._documents import Document
 from benchproof_usages._draw.drawing import Checking, checkers, default_check
 from benchproof_usages._draw.index import Index
-from benchproof_usages._draw.labelling import Labeller, NoCase
+from benchproof_usages._draw.labelling import label
 from benchproof_usages._draw.languages import LANGUAGES
 from benchproof_usages._draw.project import Project
+from benchproof_usages._draw.trial import NoCase
 from benchproof_usages._questions import Subject
 
 # These programs have no tests and no tsconfig.json. The others take the default check.
 CHECKS = {
     "python": f"'{sys.executable}' -S main.py",
-    "typescript": "echo 'declare const console: {log(...v: any): void}' > \"$TMPDIR/console.d.ts\"; "
+    "typescript": "echo 'declare const console: any' > \"$TMPDIR/console.d.ts\"; "
     "tsc --noEmit --strict --skipLibCheck --target es2020 --module commonjs --lib es2020 "
     'src/*.ts "$TMPDIR/console.d.ts"',
 }
@@ -46,12 +47,12 @@ async def compare(corpus: Corpus, document: Document, verbose: bool) -> Counter[
                 return {(site.path, site.line, site.column) for site in sites}
 
             tally["cases"] += 1
-            sites = index.sites(case.declaration.display_name)
+            sites = list(index.sites(case.declaration.display_name))
             found = [site for site in sites if ours([site]) == places([case.declaration])]
             try:
                 if not found or found[0].role != "declaration":
                     raise NoCase("it is not a kind of declaration that is drawn")
-                labels = await Labeller(index, checker, found[0]).label()
+                labels = await label(index, checker, found[0])
             except NoCase as reason:
                 if verbose:
                     print(f"{case.id}: no case, as {reason}")

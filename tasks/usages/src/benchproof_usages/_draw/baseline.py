@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from benchproof import UsageError
 from benchproof_usages._draw.checking import Checker
 from benchproof_usages._draw.errors import Outcome
-from benchproof_usages._draw.languages import is_test_file
+from benchproof_usages._draw.languages import is_peripheral
 
 _FEWEST_RUNS, _MOST_RUNS = 3, 10
 _SECONDS_FOR_MORE_RUNS = 10
@@ -52,7 +52,7 @@ def flaky(checker: Checker, failure: Outcome) -> Flaky:
 
 
 async def _require_that_it_reads(checker: Checker, sources: Sequence[str]) -> None:
-    ruined = {path: b"\n) this is no program (\n" for path in sources if not is_test_file(path)}
+    ruined = {path: b"\n) this is no program (\n" for path in sources if not is_peripheral(path)}
     with checker.copy.edited(ruined):
         outcome = await checker.run_whole()
     if outcome.passed:

@@ -121,15 +121,16 @@ class Checker:
         """Say whether the check might see a site."""
         return True
 
-    async def run(
-        self, rename: Rename, watched: Collection[Site], to_pass: Collection[Site]
-    ) -> Outcome:
-        """Check a rename. It is enough to reach each `watched` site once, if that fails or there
-        is nothing `to_pass`. Otherwise all that reaches a site `to_pass` must run."""
-        with self.copy.edited(rename.applied(self._source)):
-            return await self._run_part(watched, to_pass)
+    async def run(self, rename: Rename, watched: Collection[Site], thorough: bool) -> Outcome:
+        """Check a rename. It is enough to reach each watched site once, unless it is `thorough`.
 
-    async def _run_part(self, watched: Collection[Site], to_pass: Collection[Site]) -> Outcome:
+        A thorough check passes only once it has also run all that reaches the watched sites, and
+        has reached each renamed one.
+        """
+        with self.copy.edited(rename.applied(self._source)):
+            return await self._run_part(rename, watched, thorough)
+
+    async def _run_part(self, rename: Rename, watched: Collection[Site], thorough: bool) -> Outcome:
         return await self.run_whole()
 
     async def run_whole(self) -> Outcome:

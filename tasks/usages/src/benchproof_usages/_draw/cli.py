@@ -1,6 +1,7 @@
 """`benchproof usages draw`."""
 
 import contextlib
+import importlib.util
 import os
 import shlex
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from benchproof import printable
+from benchproof import UsageError, printable
 from benchproof_usages._draw.languages import LANGUAGES
 
 _SECONDS_BETWEEN_LINES = 10
@@ -27,7 +28,7 @@ _MOST_DEFAULT_JOBS = 8
 @click.option(
     "--check",
     metavar="CMD",
-    help="A shell command that fails when the project is broken. By default its compiler, or pytest.",
+    help="A shell command that fails if the project is broken. By default its compiler or pytest.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Of the draw.")
 @click.option("--no-labels", is_flag=True, help="Run no check. The cases serve only 'usages diff'.")
@@ -71,6 +72,11 @@ def draw(
     out: Path,
 ) -> None:
     """Draw cases from a real project, and label them with its compiler or tests."""
+    if not all(map(importlib.util.find_spec, ("tree_sitter", f"tree_sitter_{language}"))):
+        raise UsageError(
+            "Drawing cases needs tree-sitter and its grammars, which are missing. "
+            "Install them in benchproof's checkout: pip install '.[draw]'"
+        )
     from benchproof_usages._draw.drawing import Checking, Draw, default_check
     from benchproof_usages._draw.project import Project
 

@@ -8,18 +8,19 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchproof import Journal, UsageError, atomic_file, locked, read_stored, require_vacant
+from benchproof import Journal, Json, UsageError, atomic_file, locked, read_stored, require_vacant
 from benchproof_sandbox import why_unavailable
 from benchproof_usages._draw import baseline, records
 from benchproof_usages._draw.checking import Checker, WorkingCopy
 from benchproof_usages._draw.index import Index
-from benchproof_usages._draw.labelling import Labeller, NoCase
+from benchproof_usages._draw.labelling import label
 from benchproof_usages._draw.languages import Language
 from benchproof_usages._draw.project import Project
 from benchproof_usages._draw.pytest_checker import PytestChecker, pytest_command
 from benchproof_usages._draw.records import Attempt, Settings
 from benchproof_usages._draw.syntax import Site
 from benchproof_usages._draw.toolchain import Toolchain
+from benchproof_usages._draw.trial import NoCase
 from benchproof_usages._workspace import Workspace
 
 _FAILURES_BEFORE_GIVING_UP = 40
@@ -104,7 +105,8 @@ class Draw:
             try:
                 return self._draw()
             except BaseException as error:
-                if isinstance(error, baseline.Flaky) or not self._has_cases():
+                is_tainted = isinstance(error, baseline.Flaky) and not records.documents(self._out)
+                if is_tainted or not self._has_cases():
                     self._discard()
                 raise
 
@@ -125,6 +127,10 @@ class Draw:
         source = self._out / "fixtures" / self.settings.source.name
         self._project.copy(self._project.files, source)
         index = Index(Workspace(source), self._language)
+        if next(index.draw(self.settings.seed), None) is None:
+            raise UsageError(
+                "No declaration suits a case, outside the project's tests and examples."
+            )
         self._journal.path.parent.mkdir(parents=True, exist_ok=True)
         self._journal.open()
         try:
@@ -132,13 +138,18 @@ class Draw:
         finally:
             self._journal.close()
         # Jobs may have run past the last case that is wanted. Those wait for a larger draw.
-        attempts, cases = [], []
+        attempts: list[Attempt] = []
+        cases: list[dict[str, Json]] = []
         for attempt in map(self._tried.__getitem__, self._drawn):
             if len(cases) < self._wanted:
                 attempts.append(attempt)
                 cases += [attempt.case] if attempt.case else []
         if not cases:
-            raise UsageError(_why_no_case(attempts))
+            raise UsageError(
+                f"None of {len(attempts)} declarations could be labelled. The check must run or "
+                "compile the code that uses them, and print each error as a compiler or Python "
+                "does: with its file, its line and the name that is missing."
+            )
         records.write_documents(self._out, self.settings, cases)
         return attempts
 
@@ -156,7 +167,7 @@ class Draw:
         async def work(checker: Checker) -> None:
             while not self._is_hopeless() and (site := next_untried()):
                 try:
-                    labels = await Labeller(index, checker, site).label()
+                    labels = await label(index, checker, site)
                     self._keep(records.labelled(site, labels, checker.method))
                 except NoCase as reason:
                     self._keep(Attempt(id=records.id_of(site), reason=str(reason)))
@@ -193,19 +204,9 @@ class Draw:
     def _discard(self) -> None:
         """Remove what this draw wrote, so that the folder can take one with other settings."""
         shutil.rmtree(self._out / "fixtures" / self.settings.source.name, ignore_errors=True)
-        records.remove_documents(self._out)
+
         for name in (records.JOURNAL, records.SETTINGS):
             (self._out / name).unlink(missing_ok=True)
         for name in (records.CASES, "benchmarks", "fixtures"):
             with contextlib.suppress(OSError):
                 (self._out / name).rmdir()
-
-
-def _why_no_case(attempts: Sequence[Attempt]) -> str:
-    if not attempts:
-        return "The project has no declaration that suits a case, outside its tests and examples."
-    return (
-        f"None of {len(attempts)} declarations could be labelled. The check must run or compile "
-        "the code that uses them, and print each error as a compiler or Python does: with its "
-        "file, its line and the name that is missing."
-    )

@@ -69,11 +69,11 @@ def blame(error: Error, sites: Collection[Site]) -> Blame | None:
         exact = [site for site in near if _is_at(site, spot)]
         if exact:
             return Blame(exact, depth == 0)
-        if near:
-            # Python points at the whole call that has a wrong keyword.
-            keywords = [site for site in near if site.role == "keyword"]
-            near = keywords if keywords and "keyword" in error.text else near
-            return Blame(near, depth == 0 and len(near) == 1 and spot.column is None)
+        # Python points at the whole call that has a wrong keyword.
+        keywords = [site for site in near if site.role == "keyword" and "keyword" in error.text]
+        if suspects := keywords or near:
+            is_elsewhere = not keywords and (spot.column or spot.end_column)
+            return Blame(suspects, depth == 0 and len(suspects) == 1 and not is_elsewhere)
     return None
 
 

@@ -6,10 +6,11 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
-from benchproof_usages._draw.languages import Language, is_test_file
-from benchproof_usages._draw.syntax import WORD, ParsedFile, Site
+from benchproof_usages._draw.languages import Language, is_peripheral
+from benchproof_usages._draw.syntax import ParsedFile, Site
 from benchproof_usages._workspace import Workspace
 
 MAX_SITES = 100
@@ -28,20 +29,20 @@ class Index:
         self._files_of: dict[bytes, list[str]] = defaultdict(list)
         self._declarations: dict[str, list[Site]] = defaultdict(list)
         self._bases: dict[str, set[str]] = defaultdict(set)
-        self._open_interfaces = {""} if language.name == "go" else set()
+        self._open_interfaces = set[str]()
         for path in self.files:
-            for word in set(WORD.findall((source.root / path).read_bytes())):
-                self._files_of[word].append(path)
             parsed = self._parse(path)
+            for word in parsed.words():
+                self._files_of[word].append(path)
             for site in parsed.declarations():
                 self._declarations[site.name].append(site)
             for heir, bases in parsed.bases.items():
                 self._bases[heir] |= bases
             self._open_interfaces |= parsed.open_interfaces
 
-    def sites(self, name: str) -> list[Site]:
-        paths = self._files_of.get(name.encode(), ())
-        return [site for path in paths for site in self._parse(path).sites(name)]
+    def sites(self, name: str) -> Iterator[Site]:
+        for path in self._files_of.get(name.encode(), ()):
+            yield from self._parse(path).sites(name)
 
     def new_name(self, name: str) -> str:
         """A name that the project lacks. It has the same length and capitals, so that no column
@@ -95,14 +96,14 @@ class Index:
     def _is_eligible(self, site: Site) -> bool:
         if len(site.name) < _SHORTEST_NAME or not site.name.isascii() or site.name.startswith("__"):
             return False
-        if site.flags or is_test_file(site.path):
+        if site.flags or is_peripheral(site.path):
             return False
         return site.scope.level != "locals" or (
             self.language.is_dynamic and site.kind == "parameter"
         )
 
     def _suits(self, declaration: Site) -> bool:
-        sites = self.sites(declaration.name)
+        sites = list(islice(self.sites(declaration.name), MAX_SITES + 1))
         roles = {site.role for site in sites}
         if len(sites) > MAX_SITES or self.twins(declaration)[0] != declaration:
             return False
@@ -122,13 +123,20 @@ class Index:
             return is_stub or self.language.declares_across_files
         if one.scope.level == "locals":
             # A keyword argument may go to any override of a method.
-            return one.kind == other.kind == "parameter" and len(owners) == 1 and owners != {""}
-        if not owners.isdisjoint(self._open_interfaces):
-            return one.kind == other.kind or self.language.is_dynamic
-        first, second = self._lineage(one.scope.owner), self._lineage(other.scope.owner)
-        if any(name in self._declarations for name in first & second):
+            if not (one.kind == other.kind == "parameter" and len(owners) == 1 and all(owners)):
+                return False
+            classes = (one.scope.outer_owner, other.scope.outer_owner)
+            return not any(classes) or self._are_related(*classes)
+
+        return self._are_related(one.scope.owner, other.scope.owner)
+
+    def _are_related(self, first: str, second: str) -> bool:
+        """Say whether one value may be of both types."""
+        if (first and first == second) or not self._open_interfaces.isdisjoint([first, second]):
             return True
-        return any(owners <= self._lineage(heir) for heir in self._bases)
+        if any(name in self._declarations for name in self._lineage(first) & self._lineage(second)):
+            return True
+        return any({first, second} <= self._lineage(heir) for heir in self._bases)
 
     def _lineage(self, name: str) -> set[str]:
         lineage, unseen = {name}, [name]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-_TEST_FILE = re.compile(
-    r"(^|/)(tests?|__tests__|testdata|examples?|docs?|benches)/"
+_PERIPHERAL = re.compile(
+    r"(^|/)(tests?|__tests__|testdata|examples?|docs?|benches|dist|vendor|third_party)/"
     r"|(^|/)(test_[^/]*|conftest\.py|setup\.py)$|[_.](test|spec)\.\w+$"
 )
 
@@ -30,9 +30,9 @@ class Language:
     """The word by which a type's members name it."""
 
 
-def is_test_file(path: str) -> bool:
-    """Say whether a file only uses the project, as its tests and examples do."""
-    return bool(_TEST_FILE.search(path))
+def is_peripheral(path: str) -> bool:
+    """Say whether a file is a test, an example, a bundle or a copy of another project."""
+    return bool(_PERIPHERAL.search(path))
 
 
 _PYTHON = Language(
@@ -43,7 +43,13 @@ _PYTHON = Language(
     code_in_comments=r"#\s*type:.*",
     # A dotted name or a type, a field of a format, or a line of a doctest.
     code_in_strings=r"\A[\w.:]+\Z|\A[\w.]+(\[.*\])?( \| [\w.\[\], |]+)?\Z|\{[^{}\s]*\}|>>> .*",
-    environment={"PYTHONHASHSEED": "0", "PYTHONPATH": "{root}/src:{root}"},
+    environment={
+        "PYTHONHASHSEED": "0",
+        # Ahead of any installed copy of the project.
+        "PYTHONPATH": "{root}/src:{root}",
+        # Installed packages may come without bytecode, and cannot be written to.
+        "PYTHONPYCACHEPREFIX": "{cache}/python",
+    },
     is_dynamic=True,
 )
 _TYPESCRIPT = Language(

@@ -17,6 +17,8 @@ _MAX_MEBIBYTES = 1024
 _LEFT_OUT = (".git", ".hg", ".svn", ".tox", ".nox", ".bifrost", "__pycache__")
 # A folder that holds one of these is a cache, a build, a run or an earlier draw.
 _MARKS_OF_OUTPUT = ("CACHEDIR.TAG", "CMakeCache.txt", "episodes.jsonl", "draw.json")
+_LINES_OF_A_HEADING = 12
+_LICENCE = re.compile(r"\blicen[cs]e\b", re.IGNORECASE)
 _LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright", re.IGNORECASE)
 
 
@@ -25,7 +27,7 @@ class Origin(Record):
     commit: str | None
     differs_from_commit: bool
     licence: str | None
-    """As the project's manifest names it, or else the first line of its licence file."""
+    """As the project's manifest or its licence file names it."""
     licence_files: tuple[str, ...]
     digest: str
 
@@ -41,7 +43,7 @@ class Project:
         self.files = [
             path
             for path in self.all_files
-            if not Path(path).name.startswith(".env")
+            if not Path(path).name.startswith(".env") and path.isprintable() and "\\" not in path
             if path in self._tracked or not self._tracked
         ]
         """What goes into a corpus."""
@@ -67,7 +69,7 @@ class Project:
             name=re.sub(r"[^\w.-]+", "-", self.root.name, flags=re.ASCII).strip(".-") or "project",
             commit=commit,
             differs_from_commit=bool(commit and self._git_files("--modified", "--others")),
-            licence=self._declared_licence() or next(map(self._first_line, licences), None),
+            licence=self._declared_licence() or next(map(self._title, licences), None),
             licence_files=licences,
             digest=digest({path: digest(self.root / path) for path in self.files}),
         )
@@ -118,6 +120,7 @@ class Project:
                     return value
         return None
 
-    def _first_line(self, path: str) -> str:
-        text = (self.root / path).read_text("utf-8-sig", errors="replace")
-        return text.strip().partition("\n")[0].strip()
+    def _title(self, path: str) -> str:
+        lines = (self.root / path).read_text("utf-8-sig", errors="replace").splitlines()
+        titles = (line.strip() for line in lines[:_LINES_OF_A_HEADING] if _LICENCE.search(line))
+        return next(titles, f"See {path}")

@@ -5,25 +5,26 @@ import json
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import Collection, Sequence
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchproof_usages._draw.checking import Checker, WorkingCopy
+from benchproof_usages._draw.checking import Checker, Rename, WorkingCopy
 from benchproof_usages._draw.errors import Error, Outcome, Spot
 from benchproof_usages._draw.syntax import Site
 
 _SERVER = Path(__file__).with_name("pytest_server.py")
 _TRACING_SLOWS_BY = 30
+_SECONDS_TO_END = 0.5
 _FAILURES_WORTH_READING = 5
-_FAILURES_REMEMBERED = 10
 
 
 class Test(NamedTuple):
-    """By its place in its file, as a rename may change its name. -1 is the file's import."""
+    """A function's cases go by number, as a rename may change their ids. -1 is a file's import."""
 
     path: str
+    function: str
     number: int
 
 
@@ -50,9 +51,13 @@ class PytestChecker(Checker):
         self._reach: dict[str, dict[str, str]] = {}
         """For each file and line, the tests that run it, as the bits of a hexadecimal number."""
         self._preload: list[str] = []
-        self._failed: tuple[frozenset[Site], list[Test]] = (frozenset(), [])
 
     async def close(self) -> None:
+        if self._server and self._server.stdin:
+            # It ends by itself if it is idle, and the system then accounts for its time.
+            self._server.stdin.close()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._server.wait(), _SECONDS_TO_END)
         self._server = None
         await self._running.aclose()
 
@@ -70,25 +75,16 @@ class PytestChecker(Checker):
     async def run_whole(self) -> Outcome:
         return self._outcome(await self._ask({}, self.seconds))
 
-    async def _run_part(self, watched: Collection[Site], to_pass: Collection[Site]) -> Outcome:
-        # A test that found what the quickest ones missed is worth running early for this name.
-        if to_pass and self._failed[0] != frozenset(to_pass):
-            self._failed = (frozenset(to_pass), [])
-        known = self._failed[1] if to_pass else []
-        first = {*self._witnesses(watched), *known}
+    async def _run_part(self, rename: Rename, watched: Collection[Site], thorough: bool) -> Outcome:
+        first = self._witnesses(watched)
         outcome = self._outcome(await self._run_tests(first, stop_after=0))
-        if not (outcome.passed and to_pass):
+        if not (outcome.passed and thorough):
             return outcome
         bits = 0
-        for site in to_pass:
+        for site in watched:
             bits |= self._bits(site)
-        rest = set(self._tests_of(bits)) - first
-        if not rest:
-            return outcome
-        reply = await self._run_tests(rest, stop_after=_FAILURES_WORTH_READING)
-        known += [test for test in rest if [test.path, test.number] in reply.get("failed", ())]
-        del known[:-_FAILURES_REMEMBERED]
-        return self._outcome(reply)
+        rest = {*self._tests_of(bits), *self._witnesses(rename.sites)} - first
+        return self._outcome(await self._run_tests(rest, stop_after=_FAILURES_WORTH_READING))
 
     def _bits(self, site: Site) -> int:
         lines = self._reach.get(site.path, {})
@@ -112,11 +108,8 @@ class PytestChecker(Checker):
             chosen.add(min(tests, key=lambda test: (crowding[test], test.path not in paths)))
         return chosen
 
-    async def _run_tests(self, tests: Iterable[Test], stop_after: int) -> dict[str, Any]:
-        chosen = defaultdict(list)
-        for test in tests:
-            chosen[test.path].append(test.number)
-        return await self._ask({"only": chosen, "stop_after": stop_after}, self.seconds)
+    async def _run_tests(self, tests: Collection[Test], stop_after: int) -> dict[str, Any]:
+        return await self._ask({"only": list(tests), "stop_after": stop_after}, self.seconds)
 
     async def _ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         if self._server is None:

@@ -56,12 +56,12 @@ class Tracer:
     """Notes which tests run each line."""
 
     def __init__(self, paths: list[str]) -> None:
-        self.tests: list[tuple[str, int]] = []
+        self.tests: list[tuple[str, str, int]] = []
         self.reach: dict[str, dict[int, int]] = {path: defaultdict(int) for path in paths}
         self._lines: dict[str, set[int]] = {ROOT + path: set() for path in paths}
         self._tracers = {path: self._tracer(lines) for path, lines in self._lines.items()}
 
-    def begin(self, test: tuple[str, int]) -> None:
+    def begin(self, test: tuple[str, str, int]) -> None:
         for path, lines in self._lines.items():
             for line in list(lines):
                 self.reach[path.removeprefix(ROOT)][line] |= 1 << (len(self.tests) - 1)
@@ -83,17 +83,18 @@ class Tracer:
         return on_line
 
 
+def relative(path: object) -> str:
+    return str(path).removeprefix(ROOT)
+
+
 def run(request: dict[str, Any]) -> dict[str, Any]:
     import pytest
 
-    only: dict[str, list[int]] | None = request.get("only")
+    only = {tuple(test) for test in request["only"]} if "only" in request else None
+    functions = {(path, function) for path, function, _ in only or ()}
     tracer = Tracer(request["trace"]) if "trace" in request else None
-    names: dict[object, tuple[str, int]] = {}
+    names: dict[object, tuple[str, str, int]] = {}
     errors: list[list[Any]] = []
-    failed: list[tuple[str, int]] = []
-
-    def relative(path: object) -> str:
-        return str(path).removeprefix(ROOT)
 
     class Plugin:
         @pytest.hookimpl(hookwrapper=True)
@@ -103,31 +104,36 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
                 errors.extend(describe(outcome.excinfo[1]))
 
         def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-            if only is None or collection_path.name == "__init__.py":
+            inside = f"{relative(collection_path)}/"
+            if only is None or any(f"{path}/".startswith(inside) for path, _ in functions):
                 return None
-            path = relative(collection_path)
-            return None if any(f"{each}/".startswith(f"{path}/") for each in only) else True
+            return True
+
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> Any:
+            # Making the cases of every function in a file takes longer than running a few.
+            is_wanted = only is None or (relative(collector.path), name) in functions
+            return None if is_wanted or isinstance(obj, type) else []
 
         def pytest_collectstart(self, collector: Any) -> None:
             if tracer:
-                tracer.begin((relative(collector.path), -1))
+                tracer.begin((relative(collector.path), "", -1))
 
         @pytest.hookimpl(trylast=True)
         def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-            counters: dict[str, Iterator[int]] = defaultdict(itertools.count)
+            counters: dict[object, Iterator[int]] = defaultdict(itertools.count)
             for item in items:
-                names[item] = (relative(item.path), next(counters[relative(item.path)]))
+                function = (relative(item.path), getattr(item, "originalname", item.name))
+                names[item] = (*function, next(counters[function]))
             if only is not None:
-                wanted = {(path, number) for path, numbers in only.items() for number in numbers}
-                items[:] = [item for item in items if names[item] in wanted]
+                items[:] = [item for item in items if names[item] in only]
 
         def pytest_runtest_protocol(self, item: object) -> None:
             if tracer:
                 tracer.begin(names[item])
 
-        def pytest_exception_interact(self, node: object, call: Any) -> None:
+        def pytest_exception_interact(self, call: Any) -> None:
             errors.extend(describe(call.excinfo.value))
-            failed.extend([names[node]] if node in names else [])
 
     flags = ["-q", "--assert=plain", "--tb=no" if only is not None else "--tb=line"]
     flags += ["-p", "no:randomly", f"--maxfail={request.get('stop_after', 0)}"]
@@ -136,19 +142,19 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
     flags += ["--no-cov"] if importlib.util.find_spec("pytest_cov") else []
     flags += ["-n0"] if importlib.util.find_spec("xdist") else []
     if tracer:
-        tracer.begin(("", -1))
+        tracer.begin(("", "", -1))
     code = pytest.main([*sys.argv[1:], *flags], plugins=[Plugin()])
     passed = code == 0 or (code == NO_TESTS and only is not None)
-    reply: dict[str, Any] = {"passed": passed, "errors": errors, "failed": failed}
+    reply: dict[str, Any] = {"passed": passed, "errors": errors}
     if tracer:
-        tracer.begin(("", -1))
+        tracer.begin(("", "", -1))
         sys.settrace(None)
         reply["tests"] = tracer.tests
         reply["reach"] = {
             path: {line: f"{bits:x}" for line, bits in lines.items()}
             for path, lines in tracer.reach.items()
         }
-        standard = getattr(sys, "stdlib_module_names", ())
+        standard = {*getattr(sys, "stdlib_module_names", ()), "_pytest"}
         reply["modules"] = [name for name in sys.modules if name.partition(".")[0] in standard]
     return reply
 

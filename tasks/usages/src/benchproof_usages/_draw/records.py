@@ -55,8 +55,8 @@ def labelled(declaration: Site, labels: Labels, method: str) -> Attempt:
     notes = (
         f"Renamed, and judged by {method} in {labels.checks} checks. "
         f"Required: {len(labels.required)}. Excluded: {len(labels.excluded)}. "
-        f"Allowed as an import, an alias or a related declaration or its usage: {len(labels.linked)}. "
-        f"Allowed because the check cannot tell: {_places(labels.undecided) or 'none'}."
+        f"Allowed as imports, aliases or relatives: {len(labels.linked)}. "
+        f"Allowed because the check did not tell: {_places(labels.undecided) or 'none'}."
     )
     allowed = sorted({*labels.linked, *labels.undecided})
     case: dict[str, Json] = {
@@ -82,7 +82,8 @@ def write_documents(out: Path, settings: Settings, cases: Sequence[dict[str, Jso
         "positionEncoding": "utf-32",
     }
     head = "".join(f"{key}: {json.dumps(value)}\n" for key, value in header.items())
-    remove_documents(out)
+    for earlier in documents(out):
+        earlier.unlink()
     for number, start in enumerate(range(0, len(cases), _CASES_IN_A_DOCUMENT), start=1):
         lines = [
             f"  - {json.dumps(case, ensure_ascii=False)}\n"
@@ -92,9 +93,8 @@ def write_documents(out: Path, settings: Settings, cases: Sequence[dict[str, Jso
             file.write("".join([head, "cases:\n", *lines]).encode())
 
 
-def remove_documents(out: Path) -> None:
-    for path in (out / CASES).glob("drawn-*.yaml"):
-        path.unlink()
+def documents(out: Path) -> list[Path]:
+    return sorted((out / CASES).glob("drawn-*.yaml"))
 
 
 def _place(site: Site) -> str:

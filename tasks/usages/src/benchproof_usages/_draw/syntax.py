@@ -17,6 +17,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -25,7 +26,8 @@ from tree_sitter import Node
 
 from benchproof_usages._draw.languages import Language
 
-WORD = re.compile(rb"[\w$\x80-\xff]+")
+_LONGEST_LINE_BYTES = 20_000
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _KINDS = (
     *("attribute", "method", "function", "class", "interface", "type"),
     *("field", "constant", "parameter", "variable"),
@@ -43,6 +45,8 @@ class Scope(NamedTuple):
     start: int
     lines: range
     owner: str
+    outer_owner: str = ""
+    """Of the locals of a method: its class."""
 
 
 @dataclass(frozen=True, order=True)
@@ -82,6 +86,8 @@ def _tools(language: str, grammar: str) -> tuple[tree_sitter.Parser, tree_sitter
 class ParsedFile:
     def __init__(self, path: str, content: bytes, language: Language) -> None:
         self.path, self._content, self._language = path, content, language
+        # A byte order mark must not pass for the start of the first word.
+        self._searched = re.sub(rb"\A\xef\xbb\xbf", b"   ", content)
         self.bases: dict[str, set[str]] = defaultdict(set)
         self.open_interfaces: set[str] = set()
         self._line_starts = [0, *(found.end() for found in re.finditer(b"\n", content))]
@@ -93,17 +99,22 @@ class ParsedFile:
         for _, captures in tree_sitter.QueryCursor(query).matches(self._root):
             self._note({name: nodes[0] for name, nodes in captures.items()})
 
+    def words(self) -> set[bytes]:
+        return set(_WORD.findall(self._searched))
+
     def declarations(self) -> Iterator[Site]:
+        """None for a minified file, where finding each one's column would take too long."""
+        ends = [*self._line_starts, len(self._content)]
+        if max(end - start for start, end in pairwise(ends)) > _LONGEST_LINE_BYTES:
+            return
         for node in self._declaring.values():
             site = self._site(node.start_byte, node.end_byte)
             if site and site.role == "declaration":
                 yield site
 
     def sites(self, name: str) -> Iterator[Site]:
-        word = name.encode()
-        for found in re.finditer(
-            rb"(?<![\w$\x80-\xff])%b(?![\w$\x80-\xff])" % re.escape(word), self._content
-        ):
+        word = rb"(?<![\w$\x80-\xff])%b(?![\w$\x80-\xff])" % re.escape(name.encode())
+        for found in re.finditer(word, self._searched):
             if site := self._site(*found.span()):
                 yield site
 
@@ -124,7 +135,7 @@ class ParsedFile:
             self.open_interfaces.update(self._words(match["open"]))
 
     def _words(self, node: Node) -> list[str]:
-        words = WORD.findall(self._content, node.start_byte, node.end_byte)
+        words = _WORD.findall(self._content, node.start_byte, node.end_byte)
         return [word.decode(errors="replace") for word in words] or [""]
 
     def _partner(self, capture: str, node: Node) -> str:
@@ -132,7 +143,8 @@ class ParsedFile:
         if (partner := self._partners.get((capture, node.id))) is None:
             return ""
         text = self._content[partner.start_byte : partner.end_byte].decode(errors="replace")
-        return (re.findall(r"[\w$]+", re.split(r"[<\[]", text)[0]) or [""])[-1]
+        words: list[str] = re.findall(r"[\w$]+", re.split(r"[<\[]", text)[0])
+        return words[-1] if words else ""
 
     def _site(self, start: int, end: int) -> Site | None:
         node = self._root.descendant_for_byte_range(start, end)
@@ -160,7 +172,7 @@ class ParsedFile:
             len(text.encode("utf-16-le")) // 2,
             len(text.expandtabs()),
         )
-        statement = within.get("binding") or self._partners.get(("statement", token.id)) or token
+        statement = within.get("binding") or self._partners.get(("statement", token.id))
         return Site(
             path=self.path,
             start=start,
@@ -168,9 +180,7 @@ class ParsedFile:
             line=line,
             column=len(text) + 1,
             columns=frozenset(width + 1 for width in widths),
-            first_line=min(line, self._line_of(statement.start_byte))
-            if statement is not token
-            else line,
+            first_line=line if statement is None else self._line_of(statement.start_byte),
             role=role,
             kind=_KIND_AS_MEMBER.get(kind, kind) if scope.level == "members" else kind,
             scope=scope,
@@ -210,12 +220,17 @@ class ParsedFile:
             return Scope("members", token.start_byte, range(0), self._partner("receiver", token))
         # The name of a function or a class lies inside it, but belongs to the scope around it.
         names_its_parent = kind in ("function", "class", "interface", "type")
-        for node in ancestry[2 if names_its_parent else 1 :]:
+        scopes = list(self._scopes(ancestry[2 if names_its_parent else 1 :]))
+        if kind == "attribute":
+            scopes = [scope for scope in scopes if scope.level == "members"]
+        if not scopes:
+            return Scope("module", -1, range(0), "")
+        return scopes[0]._replace(outer_owner=scopes[1].owner if scopes[1:] else "")
+
+    def _scopes(self, ancestry: list[Node]) -> Iterator[Scope]:
+        for node in ancestry:
             marks = self._captured.get(node.id, ())
-            if "members" in marks or ("locals" in marks and kind != "attribute"):
+            if "members" in marks or "locals" in marks:
                 lines = range(self._line_of(node.start_byte), self._line_of(node.end_byte) + 1)
-                owner = self._partner("owner", node)
-                return Scope(
-                    "members" if "members" in marks else "locals", node.start_byte, lines, owner
-                )
-        return Scope("module", -1, range(0), "")
+                level: Literal["members", "locals"] = "members" if "members" in marks else "locals"
+                yield Scope(level, node.start_byte, lines, self._partner("owner", node))

@@ -14,7 +14,6 @@ from benchproof_usages._draw.project import Project
 
 # Not a prefix whole, as it may be a home.
 _PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg")
-_PYTHON_SAYS = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep=chr(10))"
 
 
 class Toolchain:
@@ -31,10 +30,10 @@ class Toolchain:
         search = os.pathsep.join([str(self._folders[0]), os.environ.get("PATH", os.defpath)])
         for word in dict.fromkeys([*_programs_of(check), *language.programs]):
             found = shutil.which(project.root / word if "/" in word else word, path=search)
-            if found and Path(found).is_relative_to(project.root):
-                # The copy has it, or a link to it. An environment still needs its interpreter.
-                self._add_interpreter(Path(found))
-            elif found:
+            if not found or self._add_environment(Path(found)):
+                continue
+            # The copy has the project's own programs, which must not run outside the sandbox.
+            if not Path(found).is_relative_to(project.root):
                 self._add(Path(found))
         folders = [*map(str, self._folders), "/usr/local/bin", "/usr/bin", "/bin"]
         self.environment["PATH"] = os.pathsep.join(dict.fromkeys(folders))
@@ -52,7 +51,10 @@ class Toolchain:
             self.cargo_downloads = [home / "registry", home / "git"]
             self.readable += self.cargo_downloads
         else:
-            self._add_interpreter(program)
+            python = program.with_name("python3") if program.name == "pytest" else program
+            if re.fullmatch(r"python[\d.]*", python.name) and python.exists():
+                # It may be a version manager's stand-in.
+                self._add_prefix(Path(_ask(python, "-I", "-c", "import sys; print(sys.prefix)")[0]))
             self._folders.append(program.parent)
             for path in (program, program.resolve()):
                 packages = [folder for folder in path.parents if folder.name == "node_modules"]
@@ -60,13 +62,16 @@ class Toolchain:
                 if path.parent.name == "bin" and not packages:
                     self._add_prefix(path.parent.parent)
 
-    def _add_interpreter(self, program: Path) -> None:
-        """Follow a version manager's stand-in, or an environment, to the Python behind it."""
-        python = program.with_name("python") if program.name == "pytest" else program
-        if re.fullmatch(r"python[\d.]*", python.name) and python.exists():
-            executable, *prefixes = map(Path, _ask(python, "-I", "-c", _PYTHON_SAYS))
-            for prefix in (*prefixes, executable.resolve().parent.parent):
-                self._add_prefix(prefix)
+    def _add_environment(self, program: Path) -> bool:
+        """Add the virtual environment that a program is in, if any, and the Python behind it."""
+        prefix = program.parent.parent
+        if not (prefix / "pyvenv.cfg").is_file():
+            return False
+        home = re.findall(r"(?m)^home *= *(.+)", (prefix / "pyvenv.cfg").read_text("utf-8"))
+        self._add_prefix(prefix)
+        for folder in (*map(Path, home), (prefix / "bin/python").resolve().parent):
+            self._add_prefix(folder.parent)
+        return True
 
     def _add_prefix(self, prefix: Path) -> None:
         self._folders.append(prefix / "bin")

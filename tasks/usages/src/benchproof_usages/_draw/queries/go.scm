@@ -1,8 +1,9 @@
 (type_spec name: (_) @type)
 (type_alias name: (_) @type)
-[(struct_type) (interface_type)] @members
-(type_spec name: (_) @owner type: [(struct_type) (interface_type)] @members)
-(type_spec name: (_) @open type: (interface_type))
+(struct_type) @members
+(type_spec name: (_) @owner type: (struct_type) @members)
+; Any type may implement an interface, so they all go by their keyword.
+(interface_type "interface" @owner @open) @members
 
 (function_declaration name: (_) @function) @locals
 (method_declaration
