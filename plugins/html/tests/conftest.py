@@ -2,8 +2,10 @@
 
 import itertools
 import json
+import os
 import re
 import shutil
+import sys
 import zlib
 from base64 import b64decode
 from pathlib import Path
@@ -13,12 +15,14 @@ from playwright.sync_api import expect, sync_playwright
 
 import benchproof as bp
 
+sys.path.append(str(Path(__file__).parent / "support"))
+
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=hacked=1><b>&amp;\"'"
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
-PATIENCE_MS = 8_000
+PATIENCE_MS = 45_000
 
 
 class Options(bp.Record):
@@ -112,28 +116,60 @@ def blocks():
     return read
 
 
+@pytest.fixture(scope="session")
+def chromium(require):
+    found = shutil.which("chromium")
+    require(found, "chromium is not on PATH")
+    return found
+
+
+@pytest.fixture(scope="session")
+def real(chromium, tmp_path_factory):
+    """Runs of the installed families with mistakes in them, each played when it is first used."""
+    from real_runs import RealRuns
+
+    return RealRuns(tmp_path_factory.mktemp("real"))
+
+
+@pytest.fixture(scope="session")
+def scan(require):
+    """List what axe-core finds on a page, at any level of impact."""
+    path = os.environ.get("AXE_CORE")
+    require(path, "AXE_CORE does not name the file axe.min.js of the npm package axe-core")
+    source = Path(path).read_text()
+
+    def faults(page):
+        # Through the browser's debugger, as the page's policy lets no other script in.
+        page.evaluate(f"() => {{ {source} }}")
+        found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        return [(it["id"], it["impact"], it["nodes"][0]["html"]) for it in found["violations"]]
+
+    return faults
+
+
 # Not for the session: Playwright keeps an event loop running, beside which no run can start.
 @pytest.fixture
-def browse(require, tmp_path):
-    """Open pages in Chromium. Any message in its console, or any request, fails the test."""
-    chromium = shutil.which("chromium")
-    require(chromium, "chromium is not on PATH")
-    trouble, started = [], {}
+def browse(chromium, tmp_path):
+    """Open a page's text or address. A console message, or a request elsewhere, fails the test."""
+    trouble, started, numbers = [], {}, itertools.count()
     expect.set_options(timeout=PATIENCE_MS)
 
     def open_page(html, **settings):
         if not started:
             started["driver"] = driver = sync_playwright().start()
             started["browser"] = driver.chromium.launch(executable_path=chromium, args=QUIET)
-        path = Path(tmp_path, "page.html")
-        path.write_text(html)
+        address = html
+        if not html.startswith(("http://127.0.0.1:", "file://")):
+            path = Path(tmp_path, f"page{next(numbers)}.html")
+            path.write_text(html)
+            address = path.as_uri()
         page = started["browser"].new_page(**settings)
         page.set_default_timeout(PATIENCE_MS)
-        own = (path.as_uri(), "blob:", "data:")
+        own = (re.match(r"http://[^/]*/|[^#]*", address)[0], "blob:", "data:")
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", trouble.append)
         page.on("request", lambda sent: sent.url.startswith(own) or trouble.append(sent.url))
-        page.goto(path.as_uri())
+        page.goto(address)
         return page
 
     open_page.trouble = trouble

@@ -4,31 +4,11 @@ import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
+from page_parts import NARROW, drawn, fits, open_episode, tasks
 from playwright.sync_api import expect
 
 import benchproof as bp
 import benchproof_html as html
-
-NARROW = {"viewport": {"width": 360, "height": 740}}
-
-
-def drawn(page):
-    expect(page.locator(".plot:visible:not([data-drawn])")).to_have_count(0)
-    return page
-
-
-def tasks(page):
-    return page.locator("#episode-table tbody th")
-
-
-def open_episode(page, position=0):
-    tasks(page).nth(position).click()
-    expect(page.get_by_role("dialog")).to_be_visible()
-    return drawn(page).get_by_role("dialog")
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def unharmed(page):
@@ -37,7 +17,9 @@ def unharmed(page):
 
 def every_kind(text):
     named = {"title": text, "caption": text}
-    points = [html.Point(x=n, y=n, low=0, high=3, label=text, series=text) for n in (1, 2)]
+    where = {text: text}
+    about = {"low": 0, "high": 3, "label": text, "series": text, "where": where}
+    points = [html.Point(x=n, y=n, **about) for n in (1, 2)]
     cells = [html.Cell(row=text, column=c, value=v) for c, v in [("a", -1), ("b", 2), ("c", None)]]
     estimate = html.Interval(label=text, value=1, low=0, high=2, spread=(-1, 3), series=text)
     bars = [html.Bar(label=text, value=0.5, series=series) for series in (text, "other")]
@@ -48,34 +30,8 @@ def every_kind(text):
     yield html.Bars(**named, bars=bars, axis=text)
     yield html.Intervals(**named, intervals=[estimate], axis=text)
     yield html.Scatter(**named, points=points, x_axis=text, y_axis=text, diagonal=True)
-    yield html.Lines(**named, points=points, x_axis=text, y_axis=text)
+    yield html.Lines(**named, points=points, x_axis=text, y_axis=text, band=True, log_x=True)
     yield html.HeatMap(**named, cells=cells, axis=text, row_axis=text, column_axis=text)
-
-
-def test_every_installed_family_and_a_leaderboard_of_them_all(browse):
-    players = {"whatworked": "control:ridge-main", "hpc": "hpc-reference", "usages": "text-search"}
-    runs = {}
-    for family in (plugin.name for plugin in bp.Registry().plugins("families")):
-        chosen = [task.id for task in bp.list_tasks(family) if task.split == "dev"][::7][:4]
-        runs[family] = bp.run(family, players.get(family, "direct_qa"), tasks=chosen, out=family)
-    assert runs.keys() >= players.keys()
-    curve = [
-        bp.run("whatworked", "control:mean", options={"budget": n}, tasks=["wine", "co2"])
-        for n in (2, 4)
-    ]
-    pages = [bp.render(run, "html") for run in runs.values()]
-    together = bp.render([*runs.values(), *curve], "html")
-    for run, text in zip(runs.values(), pages, strict=True):
-        page = drawn(browse(text))
-        expect(page.locator(".score strong")).to_have_text(f"{run.report.score.mean:.3f}")
-        expect(open_episode(page).locator(".turns li").first).to_be_attached()
-        expect(page.locator(".gap")).to_have_count(0)
-    page = drawn(browse(together, color_scheme="dark", **NARROW))
-    expect(page.locator("table.board")).to_have_count(len(runs))
-    expect(page.get_by_role("heading", name="Score by budget")).to_be_visible()
-    page.locator("table.board a").first.click()
-    expect(page.locator("details.run[open] .plot[data-drawn=dark]").first).to_be_visible()
-    assert fits(page)
 
 
 def test_a_study_with_markup_for_a_factors_name(browse, cli):
@@ -102,7 +58,7 @@ def test_sorting_filtering_paging_and_reading_by_keyboard(browse, play, render):
     search = page.get_by_role("searchbox")
     search.fill("TASK-2 worth >= 0.8")
     expect(tasks(page)).to_have_text(["task-29", "task-28"])
-    tasks(page).first.get_by_role("button").press("Enter")
+    tasks(page).first.get_by_role("link").press("Enter")
     dialog = page.get_by_role("dialog")
     expect(dialog.locator(".turns summary b")).to_have_text(
         ["Prompt", "Model", "lookup", "Model", "Log", "Final answer"]
@@ -111,13 +67,15 @@ def test_sorting_filtering_paging_and_reading_by_keyboard(browse, play, render):
     page.keyboard.press("j")
     expect(dialog).to_contain_text("Answer 28")
     page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name="task-28")).to_be_focused()
+    expect(page.get_by_role("link", name="task-28")).to_be_focused()
     search.fill("nothing has this")
     expect(page.locator("#count")).to_have_text("No episodes, filtered from 30")
     search.fill("")
     page.get_by_label("Result", exact=True).select_option("agent failure")
     expect(tasks(page)).to_have_text(["task-4"])
-    page.get_by_label("Add or remove a column").select_option(label="Show worth")
+    page.get_by_role("button", name="Columns").press("Enter")
+    page.get_by_role("checkbox", name="worth").press("Space")
+    expect(page.get_by_role("checkbox", name="worth")).to_be_focused()
     expect(page.locator("#episode-table thead")).to_contain_text("worth")
 
 
@@ -136,7 +94,7 @@ def test_markup_stays_text_everywhere(browse, play, render, registry, hostile):
     page = drawn(browse(render(play(f"talker:4,{hostile}")), **NARROW))
     expect(page.get_by_role("heading", level=1)).to_contain_text(hostile)
     expect(tasks(page).first).to_have_text(hostile)
-    expect(page.locator("#family .legendtext").first).to_have_text(hostile)
+    assert page.locator("#family .legendtext").first.text_content() == hostile
     assert fits(page)
     table = page.locator("#family .table")
     table.get_by_role("button", name="n", exact=True).click()
@@ -169,7 +127,7 @@ def test_figures_save_for_a_paper_and_show_their_data(browse):
     def saved(figure, form):
         with page.expect_download() as download:
             figure.get_by_label(f"Save as {form}").click()
-        assert download.value.suggested_filename == f"a-b-c.{form.lower()}"
+        assert download.value.suggested_filename == f"title-a-b-c.{form.lower()}"
         return download.value.path().read_bytes()
 
     figures = page.locator(".figure").all()

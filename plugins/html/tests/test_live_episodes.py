@@ -2,16 +2,15 @@
 
 import base64
 import io
-import re
 import shutil
-from html import unescape
 
 import PIL.Image
 import pytest
+from page_parts import words
 from playwright.sync_api import expect
 
 import benchproof as bp
-from benchproof_html._transcript import turns
+from benchproof_html._transcript import Teller
 
 
 def png(colour):
@@ -79,11 +78,6 @@ def run(registry, hostile):
     return bp.resume("run", registry=registry)
 
 
-def words(page):
-    prose = re.sub(r"<(script|style)\b.*?</\1>", "", page, flags=re.DOTALL)
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", prose)).split())
-
-
 def test_the_summary_has_retries_helpers_and_unearned_weight(run, render):
     text = words(render(run))
     assert "Played again: 1 of 2 episodes, after outage (1)." in text
@@ -122,7 +116,7 @@ def test_what_the_adapter_logged_of_a_conversation_is_not_shown_twice():
     messages = [{"role": role, "text": text, "name": "look"} for role, text in logged]
     step = bp.StepTrace(calls=(call,), exchanges=exchanges, messages=messages)
     kinds = ["user", "assistant", "heard", "assistant", "call", "assistant", "heard"]
-    assert [turn.kind for turn in turns(step)] == kinds
+    assert [turn.kind for turn in Teller().turns(step)] == kinds
 
 
 def test_an_episode_in_the_browser(run, render, browse, hostile):
@@ -131,11 +125,11 @@ def test_an_episode_in_the_browser(run, render, browse, hostile):
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("Played again, after outage.")
     expect(dialog.locator(".step")).to_have_text(
-        ["Transcript", "Role guest, question 1 of 1", "Final state", "Judge helper:2 on manners"]
+        ["Transcript", "Final state", "Role guest, question 1 of 1", "Judge helper:2 on manners"]
     )
     expect(dialog.locator(".turns").first.locator("b")).to_have_text(
         [
-            *("Images in the brief", "look", "Agent", "Environment", "look", "Agent"),
+            *("Prompt", "Images in the brief", "look", "Agent", "Role guest", "look", "Agent"),
             *("The environment ended the conversation", "Final answer"),
         ]
     )

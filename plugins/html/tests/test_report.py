@@ -10,18 +10,14 @@ from html import unescape
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from page_parts import words
 from pydantic import ValidationError
 
 import benchproof as bp
 import benchproof_html as html
 from benchproof_html import _episodes
 from benchproof_html._source import excerpt
-from benchproof_html._transcript import turns
-
-
-def words(page):
-    prose = re.sub(r"<(script|style)\b.*?</\1>", "", page, flags=re.DOTALL)
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", prose)).split())
+from benchproof_html._transcript import Teller
 
 
 def page_of(*panels):
@@ -35,10 +31,12 @@ def test_the_summary_is_the_reports_own(play, render, blocks):
     page, score = render(run), run.report.score
     text = words(page)
     bounds = f"95% interval {score.low:.3f} to {score.high:.3f}"
-    assert f"Cite as 0.183 ({bounds}) on {run.report.identity}; size 6; host_specific" in text
-    assert "Without the failed episodes: 0.200" in text
+    assert (
+        f"Cite as 0.183 ({bounds}) on {run.report.identity}; 6 tasks; size 6; host_specific" in text
+    )
+    assert "Without the episodes that were cut short: 0.200" in text
     assert "Cost $1.50 6,000 tokens in, 120 out" in text
-    assert "gave_up agent 1 task-4" in text
+    assert "gave_up agent failure 1 task-4" in text
     rows = blocks(page, "rows")
     assert [(row["task"], row["score"]) for row in rows] == [
         (result.task, result.score) for result in run.report.episodes
@@ -64,17 +62,17 @@ def test_the_leaderboard_gives_the_differences_of_compare(play, render):
     text = words(render(worst, close, best, play(family="exam")))
     for run, verdict in ((close, "unresolved"), (worst, "resolved")):
         mean, bounds = bp.compare(best, run).difference.cells()
-        assert f"{mean} {bounds} {verdict}" in text
-    assert "talker:0 has the highest score, but its lead over 1 of the others is not" in text
+        assert f"{mean} {verdict} {bounds}" in text
+    assert "talker:0 ranks first, but its lead over 1 of the others is not" in text
     assert "#1 talker:0 +0.030 ? +0.450 #2 talker:9 +0.420" in text
     assert "Leaderboard exam" in text
 
 
 def test_runs_of_different_tasks_and_runs_alike(play, render):
     text = words(render(play(tasks=["task-5"]), play(tasks=["task-2"])))
-    assert "These runs cover different tasks" in text
-    assert "no task in common" in text
-    assert "talker (run0) has the highest score" in text
+    assert text.count("Leaderboard quiz") == 2
+    assert "ranks first" not in text
+    assert "talker (run0)" in text
     assert "talker, seed 3" in words(render(play(seed=3), play()))
 
 
@@ -234,11 +232,40 @@ JSON = st.recursive(
 @given(st.lists(JSON, max_size=5), JSON)
 def test_every_call_is_shown_once_whatever_an_adapter_logs(messages, arguments):
     calls = [bp.Call(name=n, arguments=arguments, reply=bp.Reply(), seconds=0) for n in "ab"]
-    shown = turns(bp.StepTrace(messages=messages, calls=calls))
+    shown = Teller().turns(bp.StepTrace(messages=messages, calls=calls))
     assert [turn.title for turn in shown if turn.kind == "call"] == ["a", "b"]
 
 
-def test_a_long_transcript_is_cut_but_keeps_its_answer():
-    *_, notice, answer = turns(bp.StepTrace(messages=["x"] * 2003, answer="y" * 20_005))
-    assert notice.remark == "3 more turns are in the journal."
-    assert (len(answer.parts[0].text), answer.parts[0].cut) == (20_000, 5)
+def test_a_long_transcript_loses_its_middle_and_keeps_both_ends():
+    step = bp.StepTrace(messages=list(map(str, range(2003))), answer="y" * 20_002 + "end")
+    *shown, answer = Teller().turns(step)
+    assert shown[1000].remark.startswith("3 more turns")
+    assert [turn.parts[0].text for turn in (shown[0], shown[-1])] == ["0", "2002"]
+    [part] = answer.parts
+    assert (len(part.text), part.cut, part.end[-4:]) == (10_000, 5, "yend")
+    *whole, answer = Teller(whole=True).turns(step)
+    assert (len(whole), answer.parts[0].text) == (2003, step.answer)
+
+
+@given(st.lists(st.sampled_from(["log", "call", "say"]), max_size=8))
+def test_logs_calls_and_words_are_told_in_the_order_in_which_they_came(events):
+    messages, calls, exchanges, places = [], [], [], []
+    for number, event in enumerate(events):
+        if event == "log":
+            messages.append(str(number))
+            continue
+        places.append(len(messages))
+        if event == "call":
+            calls.append(bp.Call(name="look", arguments=str(number), reply=bp.Reply(), seconds=0))
+        else:
+            said = {"said": str(number), "heard": "", "after_calls": len(calls), "seconds": 0}
+            exchanges.append(bp.Exchange(**said))
+    step = bp.StepTrace(messages=messages, calls=calls, exchanges=exchanges, logged_before=places)
+    told = [turn.parts[0].text for turn in Teller().turns(step) if turn.kind != "heard"]
+    assert told == list(map(str, range(len(events))))
+
+
+def test_a_run_that_did_not_record_the_order_of_its_logs_says_so():
+    call = bp.Call(name="look", arguments={}, reply=bp.Reply(), seconds=0)
+    log, _ = Teller().turns(bp.StepTrace(messages=["hm"], calls=[call]))
+    assert log.remark == "its place among the calls was not recorded"

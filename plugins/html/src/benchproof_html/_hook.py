@@ -1,21 +1,22 @@
 """How a family adds panels, and how the page survives one that fails."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from benchproof import BenchproofError, Episode, Registry, Run, explain
-from benchproof_html._panels import Panel
+from benchproof import BenchproofError, Episode, Registry, Result, Run, explain
+from benchproof_html._panels import Panel, Value, Where
 
 Scope: TypeAlias = Literal["run", "episode", "runs"]
 
 _KIND = "panels"
 _MARK = "_panel_scope"
 _LONGEST_REASON = 600
+_COLUMNS = TypeAdapter(Where, config={"allow_inf_nan": False, "defer_build": True})
 _logger = logging.getLogger("benchproof")
 
 _OfRun = TypeVar("_OfRun", bound=Callable[[Any, Run], Iterable[Panel]])
@@ -33,6 +34,13 @@ class Panels:
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
+
+    def columns(self, run: Run, result: Result) -> Mapping[str, Value]:
+        """Return more columns for an episode's row, by name.
+
+        A figure that counts episodes by such a column can link to exactly those that it counted.
+        """
+        return {}
 
 
 def for_run(method: _OfRun) -> _OfRun:
@@ -52,7 +60,7 @@ def for_episode(method: _OfEpisode) -> _OfEpisode:
 
 
 def for_runs(method: _OfRuns) -> _OfRuns:
-    """Call `method(runs)` for two or more runs of one profile and split, some maybe unfinished."""
+    """Call `method(runs)` for the two or more runs of a leaderboard, some maybe unfinished."""
     setattr(method, _MARK, "runs")
     return method
 
@@ -101,10 +109,14 @@ class FamilyPanels:
         self._methods: list[tuple[Scope, str, Callable[..., Iterable[Panel]]]] = []
         self._fault: Gap | None = None
         self._warned: set[str] = set()
+        self._family = family
+        self._plugin = Panels(registry)
+        self.gap_in_columns: Gap | None = None
+        # Only what is installed is loaded, and never a file that the run names.
         if all(plugin.name != family for plugin in registry.plugins(_KIND)):
             return
         try:
-            plugin = registry.load(_KIND, family, Panels)(registry)
+            self._plugin = plugin = registry.load(_KIND, family, Panels)(registry)
         except Exception as error:
             self._fault = _gap(f"The panels of {family}", error, self._warned)
             return
@@ -120,6 +132,13 @@ class FamilyPanels:
 
     def offers(self, scope: Scope) -> bool:
         return any(own == scope for own, _, _ in self._methods)
+
+    def columns(self, run: Run, result: Result) -> Where:
+        try:
+            return _COLUMNS.validate_python(self._plugin.columns(run, result))
+        except Exception as error:
+            self.gap_in_columns = _gap(f"Some columns of {self._family}", error, self._warned)
+            return {}
 
     def gather(self, scope: Scope, *arguments: object) -> list[Panel | Gap]:
         if self._fault and scope != "episode":

@@ -12,6 +12,8 @@ class Picture(NamedTuple):
     digest: str
     absence: str = ""
     """Why the page does not hold it, if it does not."""
+    address: str = ""
+    """Where it is, unless the page holds it by its digest."""
 
 
 class Gallery:
@@ -23,15 +25,14 @@ class Gallery:
     def picture(self, run_folder: Path, image: Image) -> Picture:
         if image.digest in self._embedded:
             return Picture(image.digest)
-        name = f"images/{image.digest}.{image.media_type.removeprefix('image/')}"
-        if (found := _read(run_folder / name, image)) is None:
-            return Picture(image.digest, f"The run has lost this image, or it has changed: {name}")
-        address = f"data:{found.media_type};base64,{found.base64}"
-        if len(address) > self._bytes_left:
-            return Picture(image.digest, f"To stay small, this page leaves out the run's {name}")
-        self._bytes_left -= len(address)
+        if (found := inline_picture(run_folder, image)).absence:
+            return found
+        if len(found.address) > self._bytes_left:
+            absence = f"To stay small, this page leaves out the run's {_name(image)}"
+            return Picture(image.digest, absence)
+        self._bytes_left -= len(found.address)
         self._embedded.add(image.digest)
-        self._unwritten.append((image.digest, address))
+        self._unwritten.append((image.digest, found.address))
         return Picture(image.digest)
 
     def take_new(self) -> Iterator[tuple[str, str]]:
@@ -40,8 +41,14 @@ class Gallery:
             yield self._unwritten.pop()
 
 
-def _read(path: Path, image: Image) -> Image | None:
+def inline_picture(run_folder: Path, image: Image) -> Picture:
+    path = run_folder / _name(image)
     with suppress(UsageError):
-        if (found := Image.file(path)).digest == image.digest:
-            return found
-    return None
+        inside = path.resolve().is_relative_to(run_folder.resolve())
+        if inside and (found := Image.file(path)).digest == image.digest:
+            return Picture(image.digest, address=f"data:{found.media_type};base64,{found.base64}")
+    return Picture(image.digest, f"The run has lost this image, or it has changed: {_name(image)}")
+
+
+def _name(image: Image) -> str:
+    return f"images/{image.digest}.{image.media_type.removeprefix('image/')}"

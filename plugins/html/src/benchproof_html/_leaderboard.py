@@ -1,12 +1,13 @@
 """Several runs: what to call each, their order, and which differences are resolved."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import benchproof
 from benchproof import Run, UsageError
+from benchproof_html._ledger import Ledger
 from benchproof_html._overview import player, settings
 from benchproof_html._panels import Interval, Intervals
 
@@ -17,7 +18,19 @@ class Entry(NamedTuple):
     number: int
     """Its place among the runs that were given."""
     name: str
-    run: Run
+    ledger: Ledger
+
+    @property
+    def run(self) -> Run:
+        return self.ledger.run
+
+    @property
+    def folder(self) -> str:
+        return self.run.path.resolve().name
+
+    @property
+    def tasks(self) -> frozenset[str]:
+        return frozenset(task.id for task in self.run.manifest.tasks)
 
 
 @dataclass(frozen=True)
@@ -32,25 +45,51 @@ class Pair:
 
 
 class Board:
-    """Runs of one family, profile and split, the best first and those without a score last."""
+    """Runs of one family, profile and split. Those that can be ranked come first, from the best.
+
+    A run cannot be if it has no score, lacks some of the tasks, or was scored on under half as
+    many as another was.
+    """
 
     def __init__(self, entries: Sequence[Entry]) -> None:
+        self.tasks = max(len(entry.run.manifest.tasks) for entry in entries)
         scores = {each.number: score.mean for each in entries if (score := each.run.report.score)}
-        self.entries = sorted(entries, key=lambda entry: -scores.get(entry.number, -1))
-        self.ranked = self.entries[: len(scores)]
+        scored = sorted(
+            (entry for entry in entries if entry.number in scores),
+            key=lambda entry: -scores[entry.number],
+        )
+        most = max((entry.ledger.scored_tasks for entry in scored), default=0)
+        self.ranked = [
+            entry
+            for entry in scored
+            if len(entry.run.manifest.tasks) == self.tasks and 2 * entry.ledger.scored_tasks >= most
+        ]
+        self.partial = [entry for entry in scored if entry not in self.ranked]
+        self.entries = [*self.ranked, *self.partial]
+        self.entries += [entry for entry in entries if entry.number not in scores]
         self.crossed = self.ranked[:MAX_CROSSED]
         self.identity = entries[0].run.report.identity
         self.metrics = entries[0].run.manifest.profile.show
         self.pairs = {
-            (above, below): _pair(self.ranked[above].run, self.ranked[below].run)
-            for below in range(len(self.ranked))
+            (above, below): _pair(self.entries[above].run, self.entries[below].run)
+            for below in range(len(scored) if self.ranked else 0)
             for above in range(below)
-            if above == 0 or below < MAX_CROSSED
+            if above == 0 or below < len(self.crossed)
         }
-        self.same_tasks = (
-            len({frozenset(task.digest for task in each.run.manifest.tasks) for each in entries})
-            == 1
-        )
+
+    def warnings(self) -> Iterator[str]:
+        manifests = [entry.run.manifest for entry in self.ranked]
+        if len({frozenset(task.digest for task in each.tasks) for each in manifests}) > 1:
+            yield (
+                "These runs have tasks of the same names, but their briefs, tools or truth differ. "
+                "A difference in score need not be the agents' own."
+            )
+        scored = {frozenset(each.task for each in entry.ledger.counted) for entry in self.ranked}
+        if len(scored) > 1:
+            yield (
+                "The profile excludes other tasks from each run, so the scores are over different "
+                "tasks. Each difference is over the tasks that both runs were scored on."
+            )
 
     @property
     def runs(self) -> list[Run]:
@@ -65,17 +104,23 @@ class Board:
         # Paired on the tasks that both have, the run ranked lower can be the better one.
         beaten = sum(pair.resolved and (pair.mean or 0) < 0 for pair in others)
         if beaten == len(others):
-            return f"{leader} leads, and its lead over every other run is resolved."
-        rest = "the other run" if len(others) == 1 else f"{len(others) - beaten} of the others"
-        return f"{leader} has the highest score, but its lead over {rest} is not established."
+            return f"{leader} leads, and its lead over every other ranked run is resolved."
+        rest = "the next run" if len(others) == 1 else f"{len(others) - beaten} of the others"
+        return f"{leader} ranks first, but its lead over {rest} is not established."
 
     def figure(self) -> Intervals:
         scores = [(each.name, score) for each in self.ranked if (score := each.run.report.score)]
         return Intervals(
             title="Scores with 95% intervals",
-            caption="These intervals can overlap where the paired difference is resolved.",
+            caption="Of the ranked runs. These can overlap where a paired difference is resolved.",
             intervals=[
-                Interval(label=name, value=score.mean, low=score.low, high=score.high)
+                Interval(
+                    label=name,
+                    value=score.mean,
+                    low=score.low,
+                    high=score.high,
+                    where={"run": name},
+                )
                 for name, score in scores
             ],
             axis="score",
@@ -93,15 +138,32 @@ def _pair(above: Run, below: Run) -> Pair:
     return Pair(difference.mean, difference.low, difference.high, comparison.resolved, caveats)
 
 
-def boards(runs: Sequence[Run]) -> list[Board]:
-    alike: defaultdict[tuple[str, ...], dict[int, Run]] = defaultdict(dict)
-    for number, run in enumerate(runs):
-        identity = run.report.identity
-        alike[identity.family, identity.profile, identity.split][number] = run
+def boards(ledgers: Sequence[Ledger]) -> list[Board]:
+    alike: defaultdict[tuple[str, ...], dict[int, Ledger]] = defaultdict(dict)
+    for number, ledger in enumerate(ledgers):
+        identity = ledger.report.identity
+        alike[identity.family, identity.profile, identity.split][number] = ledger
+    names: dict[int, str] = {}
+    for group in alike.values():
+        names |= zip(group, _names([ledger.run for ledger in group.values()]), strict=True)
+    names = _told_apart(names, [ledger.run for ledger in ledgers])
     return [
-        Board(list(map(Entry, group, _names(list(group.values())), group.values())))
+        Board(entries)
         for group in alike.values()
+        for entries in _by_tasks([Entry(n, names[n], ledger) for n, ledger in group.items()])
     ]
+
+
+def _by_tasks(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Group runs of the same tasks. One that is alone joins any group that has all of its tasks."""
+    same: defaultdict[frozenset[str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        same[entry.tasks].append(entry)
+    groups: dict[frozenset[str], list[Entry]] = {}
+    for tasks in sorted(same, key=len, reverse=True):
+        wider = next((other for other in groups if tasks < other), tasks)
+        groups.setdefault(wider if len(same[tasks]) == 1 else tasks, []).extend(same[tasks])
+    return list(groups.values())
 
 
 def _names(runs: Sequence[Run]) -> list[str]:
@@ -126,10 +188,14 @@ def _names(runs: Sequence[Run]) -> list[str]:
             f"{key} {value}" for key, value in own.items() if key in differing and value not in said
         ]
         names.append(", ".join(parts))
+    return names
+
+
+def _told_apart(names: dict[int, str], runs: Sequence[Run]) -> dict[int, str]:
     for suffixes in ([run.path.resolve().name for run in runs], range(1, len(runs) + 1)):
-        counts = Counter(names)
-        names = [
-            f"{name} ({suffix})" if counts[name] > 1 else name
-            for name, suffix in zip(names, suffixes, strict=True)
-        ]
+        counts = Counter(names.values())
+        names = {
+            number: f"{name} ({suffixes[number]})" if counts[name] > 1 else name
+            for number, name in names.items()
+        }
     return names

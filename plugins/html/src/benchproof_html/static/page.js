@@ -1,50 +1,52 @@
-// The page's own controls, and the start of everything.
+// The start of everything.
 
-function sortRows(heading) {
-  const direction = toggleSort(heading);
-  const [body] = heading.closest("table").tBodies;
-  const valueOf = (row) => {
-    const { dataset, textContent } = row.cells[heading.cellIndex];
-    if (dataset.value === undefined) return textContent;
-    return dataset.value === "" ? null : Number(dataset.value);
-  };
-  body.append(...[...body.rows].sort((a, b) => order(valueOf(a), valueOf(b), direction)));
-}
-
-async function copyCitation(button) {
-  const line = button.previousElementSibling;
-  getSelection().selectAllChildren(line);
-  try {
-    await navigator.clipboard.writeText(line.textContent);
-    button.textContent = "Copied";
-  } catch {
-    button.textContent = "Selected";
-  }
-  setTimeout(() => (button.textContent = "Copy"), 2000);
-}
-
-function showTheme() {
-  byId("theme").textContent = currentTheme() === "dark" ? "Light" : "Dark";
-  drawAll();
-}
+import { address, followAddress, onAddress, reveal } from "./address.js";
+import { byId, copy } from "./dom.js";
+import { EpisodeTable } from "./episode-table.js";
+import { EpisodeView } from "./episode-view.js";
+import { toggleData } from "./figure-data.js";
+import { drawAll, watchFigures } from "./figures.js";
+import { stayLive } from "./live.js";
+import { unfoldRuns } from "./open-runs.js";
+import { saveFigure } from "./saving.js";
+import { Selection } from "./selection.js";
+import { startShelf } from "./shelf.js";
+import { startTheme } from "./theme.js";
 
 document.addEventListener("click", ({ target }) => {
-  const run = target.closest("a[href^='#run-']");
-  if (run) byId(run.hash.slice(1)).open = true;
-  const button = target.closest("button");
+  const button = target.closest("button[data-action]");
   const action = button?.dataset.action;
-  if (button?.closest(".sortable th")) sortRows(button.closest("th"));
-  else if (action === "copy") copyCitation(button);
-  else if (action === "data") toggleData(button.closest(".figure"), button);
+  if (action === "copy") {
+    getSelection().selectAllChildren(button.previousElementSibling);
+    copy(button, button.previousElementSibling.textContent, "Selected");
+  } else if (action === "data") toggleData(button.closest(".figure"), button);
   else if (action) saveFigure(button.closest(".figure"), action);
 });
-document.addEventListener("toggle", ({ target }) => target.matches(".run") && drawAll(), true);
-darkness.addEventListener("change", showTheme);
-byId("theme").addEventListener("click", () => {
-  document.documentElement.dataset.theme = currentTheme() === "dark" ? "light" : "dark";
-  showTheme();
-});
 
-showTheme();
-if (byId("episodes")) await startEpisodes(byId("episodes"));
+async function startEpisodes() {
+  const selection = new Selection();
+  await selection.load();
+  const table = new EpisodeTable(selection);
+  const view = new EpisodeView(selection, table);
+  onAddress((state) => {
+    selection.follow(state);
+    table.draw(state);
+    view.follow(state);
+  });
+  return selection;
+}
+
+startTheme(drawAll);
+if (byId("shelf")) startShelf(byId("shelf"));
+const episodes = byId("episodes") && (await startEpisodes());
+unfoldRuns(address(), { arriving: true });
 watchFigures(document);
+followAddress();
+reveal();
+
+if (document.documentElement.dataset.version) {
+  stayLive(() => unfoldRuns(address()), async () => {
+    await episodes?.load();
+    followAddress();
+  });
+}

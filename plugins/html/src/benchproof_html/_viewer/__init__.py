@@ -1,0 +1,1 @@
+"""`benchproof view`: the same pages, served from a folder of runs."""
