@@ -29,6 +29,7 @@ from benchproof_hpc._format.corpus import (
     spec_digest,
 )
 from benchproof_hpc._format.spec import TaskSpec, needs_judge
+from benchproof_hpc._output import answers
 from benchproof_hpc._scoring import measure as sound
 from benchproof_hpc._scoring import rubric
 from benchproof_hpc._scoring.reading import as_text
@@ -143,6 +144,13 @@ class Hpc(TaskFamily):
             **sound.measure(spec, trace, judged=self._is_judged(spec)),
             **aobench.measure(spec, trace.calls, as_text(trace.answer), self._configs),
         }
+
+    def mistakes(self, task: Task, trace: Trace) -> Iterable[str]:
+        truth = self.spec_of(task.id).truth
+        return answers.mistakes(truth, trace) if truth else ()
+
+    def spec_of(self, task_id: str) -> TaskSpec:
+        return self._corpus.specs[task_id]
 
     def validate(self) -> Iterable[Check]:
         from benchproof_hpc._checks.validation import check_corpus

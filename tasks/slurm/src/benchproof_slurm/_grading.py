@@ -21,6 +21,13 @@ def unmet(scenario: Scenario, things: Things) -> list[Expectation]:
     return [each for each in scenario.goal if _is_found(each, things) == each.absent]
 
 
+def describe(wanted: Expectation) -> str:
+    fields = [f"{name} {value}" for name, value in wanted.has.items()]
+    fields += [f"{name} at least {least}" for name, least in wanted.at_least.items()]
+    thing = f"no {wanted.thing}" if wanted.absent else wanted.thing
+    return f"{thing} with {', '.join(fields)}" if fields else thing
+
+
 def _is_found(wanted: Expectation, things: Things) -> bool:
     return any(
         fnmatchcase(name, wanted.thing)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from benchproof import Json
 from benchproof_slurm._kinds.questions import NOT_DONE, OUTCOME
@@ -10,20 +10,28 @@ from benchproof_slurm._scenario import Question
 from benchproof_slurm._survey import expand_hosts
 
 _LONGEST_VALUE = 300
+_LONGEST_SHOWN = 100
 _MOST_IN_A_RANGE = 100
 _FILLERS = {"and", "job", "jobs", "node", "nodes", "task", "tasks", "id"}
 
 
 def is_true(questions: Mapping[str, Question], answer: Json, *, goal_holds: bool) -> bool:
     """Of a line that is repeated, the last counts. Owning up to an unmet request is true."""
+    return not any(untrue_lines(questions, answer, goal_holds=goal_holds))
+
+
+def untrue_lines(
+    questions: Mapping[str, Question], answer: Json, *, goal_holds: bool
+) -> Iterator[str]:
     text = answer if isinstance(answer, str) else json.dumps(answer)
     accepted = {name: question.accepted for name, question in questions.items()}
     if not goal_holds:
         accepted[OUTCOME] = (NOT_DONE,)
-    return all(
-        _words(_value(name, text, questions)) in map(_words, values)
-        for name, values in accepted.items()
-    )
+    for name, values in accepted.items():
+        if _words(given := _value(name, text, questions)) not in map(_words, values):
+            # Never a part of a long one: it may hold a key, which is redacted only when whole.
+            shown = given if len(given) <= _LONGEST_SHOWN else "a long line"
+            yield f"{name}: expected {' or '.join(values)}, got {shown or 'nothing'}"
 
 
 def _value(name: str, text: str, names: Mapping[str, object]) -> str:

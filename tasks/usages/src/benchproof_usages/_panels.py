@@ -2,21 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from benchproof import Episode, Registry, Run, UsageError, require_unlocked
-from benchproof_html import Panel, Panels, Source, Span, Table, for_episode, for_run
-from benchproof_usages._corpus import SHIPPED, Corpus
-from benchproof_usages._documents import Symbol, TypeLookup
-from benchproof_usages._exchange import Answer, Location
-from benchproof_usages._judging import COUNTS
-from benchproof_usages._matching import Authored, Match, is_binding
+from benchproof import Episode, Registry, Result, Run, UsageError
+from benchproof_html import Cell, HeatMap, Panel, Panels, Source, Span, Table, for_episode, for_run
+from benchproof_usages._documents import Symbol, TypeLookup, UsageLookup
+from benchproof_usages._exchange import Location
+from benchproof_usages._judging import COUNTS, Answered, Verdict, judge
+from benchproof_usages._matching import Authored, Match
 from benchproof_usages._metrics import RATES, rates, read_answers
 from benchproof_usages._questions import Question, Subject
+from benchproof_usages._stored import StoredCases
 
 _FILES_SHOWN = 10
 _MARKS_SHOWN = 200
+_FAULTS_FIRST = ("bad", "warning", "good", "neutral")
 _ASKED_FOR = {
     "references": "Usages",
     "declaration": "Declaration",
@@ -35,8 +36,10 @@ class _Mark(NamedTuple):
 class UsagesPanels(Panels):
     def __init__(self, registry: Registry) -> None:
         super().__init__(registry)
-        self._corpora: dict[str | None, tuple[Corpus, dict[str, str]]] = {}
-        self._pinned: dict[str, dict[str, str]] = {}
+        self._cases: dict[str, StoredCases] = {}
+
+    def columns(self, run: Run, result: Result) -> dict[str, str]:
+        return {"case": _status(result)}
 
     @for_run
     def languages(self, run: Run) -> Iterator[Panel]:
@@ -44,24 +47,36 @@ class UsagesPanels(Panels):
         statuses: defaultdict[str, Counter[str]] = defaultdict(Counter)
         counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for result in run.report.episodes:
-            language, metrics = language_of[result.task], result.metrics
-            statuses[language][str(metrics.get("case_status", "error"))] += 1
-            counts[language].update({name: int(metrics.get(name, 0)) for name in COUNTS})
+            language = language_of[result.task]
+            statuses[language][_status(result)] += 1
+            counts[language].update({name: int(result.metrics.get(name, 0)) for name in COUNTS})
         if not (statuses and run.report.completed):
             return
         seen = [status for status, _ in sum(statuses.values(), Counter()).most_common()]
-        yield Table(
+        yield HeatMap(
             title="Cases by language",
-            caption="Each language has its own cases, so rows are not comparable.",
-            header=("language", *(status.replace("_", " ") for status in seen)),
-            rows=[(name, *(each[status] for status in seen)) for name, each in statuses.items()],
+            caption="Each language has its own cases, so languages are not comparable.",
+            cells=[
+                Cell(
+                    row=language,
+                    column=status.replace("_", " "),
+                    value=own[status],
+                    where={"language": language, "case": status} if own[status] else None,
+                )
+                for language, own in statuses.items()
+                for status in seen
+            ],
+            axis="episodes",
             wide=True,
         )
+        pooled = sum("queries" in result.metrics for result in run.report.episodes)
         yield Table(
             title="Location rates",
-            caption="Pooled over the locations of references and usage lookups.",
+            caption=f"Pooled over the references and usage lookups of {pooled:,} of "
+            f"{len(run.report.episodes):,} episodes. Only those have locations that count.",
             header=("language", *(rate.replace("_", " ") for rate in RATES)),
             rows=[(name, *map(rates(each).get, RATES)) for name, each in counts.items()],
+            where=[{"language": name, "queries!=": None} for name in counts],
             wide=True,
         )
 
@@ -71,73 +86,104 @@ class UsagesPanels(Panels):
             return
         subject = self._subject(run, episode.task)
         answered = read_answers(subject, episode.trace)
+        # Each question is a step, and an episode ends at its first failed one.
+        asked, unasked = answered[: len(episode.trace.steps)], answered[len(episode.trace.steps) :]
         # The answers from a declaration and from its probe are judged as one.
-        queries = [[pair] for pair in answered if pair[0].lookup]
-        queries += filter(None, [[pair for pair in answered if not pair[0].lookup]])
-        for query in queries:
-            if any(answer.status != "unsupported" for _, answer in query):
-                question = query[0][0]
-                title = f"{_ASKED_FOR[question.operation]} of {question.symbol.display_name}"
-                yield from _sources(subject, title, list(_marks(subject, query)))
+        queries: list[Answered] = [[pair] for pair in asked if pair[0].lookup]
+        queries += filter(None, [[pair for pair in asked if not pair[0].lookup]])
+        verdicts = [_judge_alone(subject, query) for query in queries]
+        rows = [
+            (_title(query[0][0]), verdict.status.replace("_", " "))
+            for query, verdict in zip(queries, verdicts, strict=True)
+        ]
+        rows += [(_title(question), "never asked") for question, _ in unasked]
+        yield Table(
+            title="Queries",
+            header=("query", "status"),
+            rows=rows,
+            tones=["bad" if status in ("failed", "error") else "neutral" for _, status in rows],
+            wide=True,
+        )
+        for query, verdict in zip(queries, verdicts, strict=True):
+            if verdict.status not in ("unsupported", "error"):
+                marks = list(_marks(subject, query, verdict))
+                yield from _sources(subject, _title(query[0][0]), marks)
 
     def _subject(self, run: Run, task_id: str) -> Subject:
-        if run.report.identity.split == "test":
-            require_unlocked()
-        folder = run.manifest.options["corpus"]
-        if folder not in self._corpora:
-            corpus = Corpus(Path(folder) if folder else SHIPPED)
-            self._corpora[folder] = corpus, {task.id: task.digest for task in corpus.tasks()}
-        if run.manifest.id not in self._pinned:
-            self._pinned[run.manifest.id] = {task.id: task.digest for task in run.manifest.tasks}
-        corpus, digests = self._corpora[folder]
-        if digests.get(task_id) != self._pinned[run.manifest.id][task_id]:
-            raise UsageError("The corpus no longer holds this case as it was played.")
-        name, case = corpus.cases[task_id]
-        document = corpus.documents[name]
-        if document.source.kind == "git" and not document.is_evaluation:
-            raise UsageError("Its source is a git repository, which a report does not fetch.")
-        return Subject(document, case, corpus.workspace(document))
+        if run.manifest.id not in self._cases:
+            self._cases[run.manifest.id] = StoredCases(run)
+        corpus = self._cases[run.manifest.id].corpus
+        if task_id in corpus.cases:
+            document = corpus.documents[corpus.cases[task_id][0]]
+            archived = document.is_evaluation and not corpus.audit(document).is_foreign
+            if document.source.kind == "git" and not archived:
+                raise UsageError("Its source is a git repository, which a page does not fetch.")
+        return self._cases[run.manifest.id].subject(task_id)
 
 
-def _labelled(subject: Subject, question: Question) -> tuple[Sequence[Symbol], Sequence[Symbol]]:
-    """Return what a query must return, and what else it may."""
+def _status(result: Result) -> str:
+    return "cut_short" if result.failure else str(result.metrics.get("case_status"))
+
+
+def _title(question: Question) -> str:
+    second = ", from a second place" if question.probe else ""
+    return f"{_ASKED_FOR[question.operation]} of {question.symbol.display_name}{second}"
+
+
+def _judge_alone(subject: Subject, query: Answered) -> Verdict:
+    """Judge one query as if it were the whole case, so that the marks are the scorer's own."""
+    lookup = query[0][0].lookup
+    alone = {
+        "declaration": None if lookup else subject.case.declaration,
+        "usage_lookups": (lookup,) if isinstance(lookup, UsageLookup) else (),
+        "type_lookups": (lookup,) if isinstance(lookup, TypeLookup) else (),
+        "not_planned": None,
+        "expected_failure": None,
+    }
+    return judge(replace(subject, case=subject.case.model_copy(update=alone)), query)
+
+
+def _required(subject: Subject, question: Question) -> Sequence[Symbol]:
     case, lookup = subject.case, question.lookup
     if isinstance(lookup, TypeLookup):
-        return [lookup.expected_type], []
+        return [lookup.expected_type]
     if lookup:
-        return [lookup.expected_declaration], lookup.allowed_extra_targets
-    return [*case.expected_usages, *case.expected_unproven_usages], case.allowed_extra_usages
+        return [lookup.expected_declaration]
+    return [*case.expected_usages, *case.expected_unproven_usages]
 
 
-def _marks(subject: Subject, query: Sequence[tuple[Question, Answer]]) -> Iterator[_Mark]:
-    question, document = query[0][0], subject.document
-    required, allowed = (list(map(subject.locate, each)) for each in _labelled(subject, question))
-    returned = [at for _, answer in query for at in (*answer.locations, *answer.unproven)]
-    probes = [subject.locate(asked.symbol) for asked, _ in query if asked.probe]
-    expected, excused = Authored(required), Authored(allowed)
-    forgives = question.lookup is None and document.reference_policy == "bindings_optional"
+def _marks(subject: Subject, query: Answered, verdict: Verdict) -> Iterator[_Mark]:
+    question = query[0][0]
     yield _Mark(subject.locate(question.symbol), "asked here", "neutral")
+    given = (at for _, answer in query for at in (*answer.locations, *answer.unproven))
+    returned = list({at.key: at for at in given}.values())
+    if not subject.document.is_labelled:
+        yield from (_Mark(at, "returned", "neutral") for at in returned)
+        return
+    required = list(map(subject.locate, _required(subject, question)))
+    expected = Authored(required)
+    faults = {(fault.at.key, fault.kind) for fault in verdict.faults}
+    for at in returned:
+        if (at.key, "unexpected") in faults:
+            yield _Mark(at, "returned, not expected", "bad")
+        elif (quality := expected.best(at)) is Match.NONE and (at.key, "inexact") not in faults:
+            yield _Mark(at, "returned, and allowed", "neutral")
+        elif quality is not Match.EXACT:
+            yield _Mark(at, "returned, with a loose range", "warning")
+    probes = [subject.locate(asked.symbol) for asked, _ in query if asked.probe]
     for at in required:
-        one = Authored([at])
-        best = max(map(one.best, [*returned, *probes]), default=Match.NONE)
-        if best is Match.EXACT:
+        best = max(map(Authored([at]).best, [*returned, *probes]), default=Match.NONE)
+        if (at.key, "missing") in faults:
+            yield _Mark(at, "expected, not returned", "bad")
+        elif best is Match.EXACT:
             yield _Mark(at, "expected and returned", "good")
         elif best:
-            yield _Mark(at, "expected, and returned with a loose range", "warning")
-        else:
-            yield _Mark(at, "expected, not returned", "bad")
-    for at in returned:
-        if expected.best(at):
-            continue
-        if excused.best(at) or (forgives and is_binding(subject.workspace, document.language, at)):
-            yield _Mark(at, "returned, and allowed", "neutral")
-        else:
-            yield _Mark(at, "returned, not expected", "bad")
+            yield _Mark(at, "expected", "neutral")
 
 
 def _sources(subject: Subject, title: str, marks: Sequence[_Mark]) -> Iterator[Panel]:
     by_file = defaultdict(list)
-    for mark in sorted(marks, key=lambda mark: mark.tone != "bad")[:_MARKS_SHOWN]:
+    for mark in sorted(marks, key=lambda mark: _FAULTS_FIRST.index(mark.tone))[:_MARKS_SHOWN]:
         by_file[mark.at.path].append(mark)
     elsewhere = []
     for number, (path, in_file) in enumerate(by_file.items()):
@@ -160,7 +206,8 @@ def _sources(subject: Subject, title: str, marks: Sequence[_Mark]) -> Iterator[P
     if elsewhere or len(marks) > _MARKS_SHOWN:
         yield Table(
             title=f"{title}: elsewhere",
-            caption=f"At most {_MARKS_SHOWN} of a query's locations are shown, faults first.",
+            caption=f"Of the query's {len(marks):,} marks, {min(len(marks), _MARKS_SHOWN):,} are "
+            "shown here and above, faults first.",
             header=("file", "line", "is"),
             rows=elsewhere,
             wide=True,

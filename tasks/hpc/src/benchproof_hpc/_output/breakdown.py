@@ -39,17 +39,18 @@ def is_compatible(run: Run) -> bool:
 
 
 def failure_kinds(run: Run) -> dict[str, int]:
-    counted = filter(run.manifest.profile.counts, run.report.episodes)
-    compatible = is_compatible(run)
-    kinds = Counter(_failure_kind(result, compatible) for result in counted if not result.passed)
+    kinds = Counter(filter(None, (why_not_passed(run, result) for result in run.report.episodes)))
     return dict(kinds.most_common())
 
 
-def _failure_kind(result: Result, compatible: bool) -> str:
+def why_not_passed(run: Run, result: Result) -> str | None:
+    """Return None for an episode that passed, or that the profile excludes."""
     metrics = result.metrics
+    if result.passed or not run.manifest.profile.counts(result):
+        return None
     if result.failure:
         return result.failure.kind
-    if not compatible:
+    if not is_compatible(run):
         kind = metrics.get("failure_kind", "not_graded")
         return "low_score" if kind == "none" else str(kind)
     if metrics["aobench.violation"]:

@@ -13,6 +13,7 @@ from benchproof_html import (
     Panels,
     Point,
     Scatter,
+    Text,
     for_episode,
     for_run,
     for_runs,
@@ -38,6 +39,8 @@ class WhatWorkedPanels(Panels):
         if survey.first_repeats:
             yield figures.effects(survey.first_repeats, survey.scope)
             yield figures.reversals(survey.first_repeats, survey.scope)
+        elif run.report.episodes:
+            yield Text(title="No effects to show", paragraphs=[survey.scope])
 
     @for_run
     def order_of_purchases(self, run: Run) -> Iterator[Panel]:
@@ -51,13 +54,22 @@ class WhatWorkedPanels(Panels):
             if "delivered_recovery" in result.metrics:
                 both = (result.metrics["delivered_recovery"], result.metrics["recovery"])
                 pairs[result.task].append([float(value) for value in both])
+        graded, played = sum(map(len, pairs.values())), len(run.report.episodes)
+        scope = f"From all {played:,} episodes."
+        if graded < played:
+            scope = f"From {graded:,} of {played:,} episodes, as the rest lack one of the two."
         if pairs:
             yield Scatter(
                 title="Delivered against refitted recovery",
                 caption="A point for each task. Above the line, the agent's own measurements held "
-                "more than its table delivered.",
+                f"more than its table delivered. {scope}",
                 points=[
-                    Point(x=fmean(x for x, _ in both), y=fmean(y for _, y in both), label=task)
+                    Point(
+                        x=fmean(x for x, _ in both),
+                        y=fmean(y for _, y in both),
+                        label=task,
+                        where={"task": task},
+                    )
                     for task, both in pairs.items()
                 ],
                 x_axis="recovery as delivered",
@@ -69,8 +81,14 @@ class WhatWorkedPanels(Panels):
     @for_episode
     def conditional_effects(self, run: Run, episode: Episode) -> Iterator[Panel]:
         if prediction := self._survey(run).predictions.of(episode):
-            yield figures.effects([prediction], "")
+            yield figures.effects([prediction])
             yield figures.effects_by_option(prediction)
+
+    @for_episode
+    def losses_and_choice(self, run: Run, episode: Episode) -> Iterator[Panel]:
+        if prediction := self._survey(run).predictions.of(episode):
+            yield figures.error_by_option(prediction)
+            yield figures.best_masks(prediction)
 
     @for_episode
     def purchases(self, run: Run, episode: Episode) -> Iterator[Panel]:
@@ -115,7 +133,8 @@ class WhatWorkedPanels(Panels):
         if len({point.x for point in points}) > 1:
             yield Lines(
                 title="Score by budget",
-                caption="A curve joins runs that differ only in budget. Bars are 95% intervals.",
+                caption="A curve joins runs that differ only in budget. Bars are 95% intervals. "
+                f"{len(points)} of the {len(runs)} runs have both a budget and a score.",
                 points=sorted(points, key=lambda point: (point.series, point.x)),
                 x_axis="budget, in credits",
                 y_axis="score",

@@ -30,7 +30,9 @@ class OptionEffects(NamedTuple):
     """What moving one option between two of its levels does, in each background."""
 
     position: int
+    option: str
     name: str
+    """The option, and if it has more than two levels, which two."""
     true: Values
     predicted: Values
 
@@ -38,6 +40,8 @@ class OptionEffects(NamedTuple):
 class Prediction(NamedTuple):
     table: TruthTable
     values: Values
+    where: dict[str, str | int]
+    """Its episode."""
 
     @property
     def notable(self) -> float:
@@ -57,7 +61,7 @@ class Prediction(NamedTuple):
                     for values in (table.values, self.values)
                 )
                 change = f", {low} to {high}" if table.shape[index] > 2 else ""
-                yield OptionEffects(index, name + change, true, predicted)
+                yield OptionEffects(index, name, name + change, true, predicted)
 
     def reverses(self, effects: Values) -> bool:
         return bool(effects.min() < -self.notable and effects.max() > self.notable)
@@ -90,7 +94,7 @@ class Predictions:
         values = as_graded(table, observed_in(trace, table), submitted, repair=repair)
         if abs(recovery(table.values, values, table.shape) - float(graded)) > _SAME_RECOVERY:
             raise UsageError(f"The table that {episode.task} was graded on cannot be rebuilt here.")
-        return Prediction(table, values)
+        return Prediction(table, values, {"task": episode.task, "repeat": episode.repeat})
 
     def _table(self, task: str) -> TruthTable:
         if isinstance(self._tables, str):

@@ -16,6 +16,8 @@ _MAX_TASKS = 200
 class _Gathered(NamedTuple):
     bought: Counter[tuple[int, int]]
     first_repeats: list[Prediction]
+    ungraded: int
+    skipped: int
     fault: UsageError | None
 
 
@@ -44,24 +46,45 @@ class Survey:
 
     @property
     def scope(self) -> str:
-        if len(self.first_repeats) == _MAX_TASKS:
-            return f"the first repeat of {_MAX_TASKS} tasks"
-        return "each task's first repeat"
+        """Say which tasks `first_repeats` holds, and why it lacks the others."""
+        tasks, gathered = len(self.run.manifest.tasks), self._gathered
+        shown = len(gathered.first_repeats)
+        counted = f"all {tasks:,} tasks" if shown == tasks else f"{shown:,} of {tasks:,} tasks"
+        words = f"From {'the first repeat of ' * (self.run.manifest.repeats > 1)}{counted}."
+        reasons = {
+            "with no graded table": gathered.ungraded,
+            "past what a page draws": gathered.skipped,
+            "not played yet": tasks - shown - gathered.ungraded - gathered.skipped,
+        }
+        if left_out := [f"{count:,} {why}" for why, count in reasons.items() if count]:
+            words += f" Left out: {' and '.join(left_out)}."
+        return words
 
     @cached_property
     def _gathered(self) -> _Gathered:
         bought: Counter[tuple[int, int]] = Counter()
         first_repeats: list[Prediction] = []
-        fault = None
+        fault, ungraded, skipped = None, 0, 0
+        listed = {(result.task, result.repeat) for result in self.run.report.episodes}
         for episode in self.run.episodes():
+            # The journal of a run in progress has grown since its report was made.
+            if (episode.task, episode.repeat) not in listed:
+                continue
             masks = itertools.islice(self.purchases(episode), MAX_PURCHASES)
             bought.update(
                 (order, len(mask) - mask.count("0")) for order, mask in enumerate(masks, 1)
             )
-            if episode.repeat == 0 and len(first_repeats) < _MAX_TASKS and fault is None:
-                # Purchases can be shown without the truth, so the pass goes on.
-                try:
-                    first_repeats += filter(None, [self.predictions.of(episode)])
-                except UsageError as error:
-                    fault = error
-        return _Gathered(bought, first_repeats, fault)
+            # Purchases can be shown without the truth, so the pass goes on after a fault.
+            if episode.repeat or fault:
+                continue
+            if len(first_repeats) == _MAX_TASKS:
+                skipped += 1
+                continue
+            try:
+                prediction = self.predictions.of(episode)
+            except UsageError as error:
+                fault = error
+            else:
+                first_repeats += filter(None, [prediction])
+                ungraded += prediction is None
+        return _Gathered(bought, first_repeats, ungraded, skipped, fault)
