@@ -46,7 +46,7 @@ ASKED = "definition of total (asked at till.py:3:7)"
         (
             REFERENCES,
             [at(CALL), {"path": "external:///lib/a.py", "line": 9}],
-            ["external:///lib/a.py:9 unexpected usage of total"],
+            ["external://a.py:9 unexpected usage of total"],
         ),
         (
             REFERENCES,

@@ -17,6 +17,11 @@ Operation: TypeAlias = Literal[
 ]
 
 
+def portable(path: str) -> str:
+    """Keep only the name of a file outside the workspace, whose folder differs by machine."""
+    return EXTERNAL + path.rpartition("/")[2] if path.startswith(EXTERNAL) else path
+
+
 def at_most(length: int, **field: Any) -> Any:
     """Limit a field's length without saying so in its schema.
 

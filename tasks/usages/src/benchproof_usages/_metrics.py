@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
 from benchproof import Json, Metrics, StepTrace, Trace, digest
-from benchproof_usages._exchange import EXTERNAL, SUBMIT, Answer, Location
+from benchproof_usages._exchange import SUBMIT, Answer, Location, portable
 from benchproof_usages._judging import COUNTS, Answered, Verdict
 from benchproof_usages._questions import Subject, questions_of
 
@@ -99,6 +99,5 @@ def _fingerprints(answers: list[Answer]) -> Iterator[tuple[str, str]]:
 
 
 def _placeless(location: Location) -> tuple[Json, ...]:
-    """Where a standard library is installed says nothing about an analyzer."""
     path, *span = location.key
-    return EXTERNAL + path.rpartition("/")[2] if path.startswith(EXTERNAL) else path, *span
+    return portable(path), *span

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchproof_usages._documents import TypeLookup
-from benchproof_usages._exchange import Location
+from benchproof_usages._exchange import Location, portable
 from benchproof_usages._judging import Answered, Fault, judge
 from benchproof_usages._matching import match
 from benchproof_usages._questions import Subject
@@ -13,7 +13,7 @@ _AROUND_A_PLACE = 60
 
 
 def position(at: Location) -> str:
-    return ":".join(str(part) for part in (at.path, at.line, at.column) if part is not None)
+    return ":".join(str(part) for part in (portable(at.path), at.line, at.column) if part)
 
 
 def excerpt(workspace: Workspace, at: Location) -> str:
