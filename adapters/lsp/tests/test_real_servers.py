@@ -61,6 +61,43 @@ def test_a_server_on_its_language(installed, name, program, version, exceptions)
     assert "not found" not in report.manifest.adapter.provenance.pins["toolchains"].values()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ty", "pyrefly", "zuban"])
+def test_a_python_server_finds_a_package_below_src(installed, name):
+    installed(name)
+    files = {
+        "src/shop/__init__.py": "",
+        "src/shop/cart.py": "def total(): ...\n",
+        "tests/test_cart.py": "from shop.cart import total\ntotal()\n",
+    }
+    case = {
+        "declaration": symbol("src/shop/cart.py", 0, 4),
+        "expectedUsages": [symbol("tests/test_cart.py", 1, 0)],
+    }
+    assert statuses(play(write_corpus(case, files=files), f"lsp:{name}")) == ["passed"]
+
+
+@pytest.mark.slow
+def test_jedi_passes_once_its_listing_of_the_declaration_is_forgiven(installed):
+    installed("jedi-language-server")
+    run = play(write_corpus(CASE), "lsp:jedi")
+    [episode] = run.report.episodes
+    assert episode.mistakes == (
+        "cart.py:1:5 unexpected usage of total (its declaration): def total():",
+    )
+    assert bp.rescore(run, profile="usages-lenient", out="lenient").report.score.mean == 1
+
+
+@pytest.mark.slow
+def test_jdtls_finds_usages_across_packages(installed):
+    installed("jdtls")
+    report = play(None, "lsp:jdtls", suite="hard").report
+    assert report.statuses["ok"] == 16
+    assert [each.task for each in report.episodes if not each.metrics["found"]] == [
+        "java-hard/overload-as-a-method-reference"
+    ]
+
+
 def test_usagebenchs_pyright_profile_on_a_module_with_a_probe(installed, shared):
     installed("pyright-langserver")
     profile = json.loads((shared / "usages/samples/profiles/pyright.json").read_bytes())
