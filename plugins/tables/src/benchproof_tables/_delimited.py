@@ -32,10 +32,10 @@ def read_delimited(content: bytes, request: Request) -> Sheet:
     line, rows, top = 1, 0, header.end
     try:
         for chunk in _chunks(content, delimiter, width + _SPARE_COLUMNS, request):
-            heights = 1 + np.strings.count(chunk, "\n").sum(axis=1)
+            heights = np.array([1 + "".join(row).count("\n") for row in chunk.tolist()])
             lines = line + np.cumsum(heights) - heights
             line += heights.sum()
-            cells = request.cells(chunk)
+            cells = request.cells(chunk.ravel().tolist()).reshape(chunk.shape)
             filled = cells != ""
             filled[:top] = False
             filled[:, 0] &= cells[:, 0] != "```"  # The end of a table copied from Markdown.
@@ -108,7 +108,7 @@ def _chunks(
         chunksize=max(HEADER_ROWS, _CELLS_AT_ONCE // width),
     ) as reader:
         for frame in reader:
-            yield frame.to_numpy().astype(np.dtypes.StringDType())
+            yield frame.to_numpy()
 
 
 def _quotes_are_text(content: bytes, delimiter: bytes) -> bool:

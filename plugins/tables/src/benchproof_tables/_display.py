@@ -23,8 +23,12 @@ _EPOCH = datetime.datetime(1899, 12, 31)
 
 def displayed(value: object, pattern: str = "General") -> str:
     """Spell a cell's value by its number format."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
+    if pattern == "General" and isinstance(value, int | float):
+        return f"{Decimal(f'{value:.15g}'):f}"
     sections = _SECTION.findall(pattern) or ["General"]
     if isinstance(value, int | float):
         if value < 0 and len(sections) > 1:

@@ -69,14 +69,12 @@ class Request:
                 f"{self.source}: unpacks to more than the limit of {MAX_MEBIBYTES} MiB."
             )
 
-    def cells(self, texts: object) -> Cells:
+    def cells(self, texts: Sequence[str]) -> Cells:
         """Store text that was typed into a grid, where spaces around one line mean nothing."""
         if not self.verbatim:
             return as_cells(texts)
-        typed = np.asarray(texts, dtype=np.dtypes.StringDType())
-        cells = as_cells(typed)
-        np.copyto(cells, typed, where=np.strings.find(cells, "\n") >= 0)
-        return cells
+        kept = [text if "\n" in text and not text.isspace() else text.strip() for text in texts]
+        return np.array(kept, dtype=object)
 
     def check_no_choice(self) -> None:
         if self.choice is not None:

@@ -9,7 +9,7 @@ from benchproof_tables._decoding import decode, tidy
 from benchproof_tables._grid import HEADER_ROWS, MAX_MEBIBYTES, Request
 from benchproof_tables._json import is_json, read_json
 from benchproof_tables._latex import BEGIN, latex_tables
-from benchproof_tables._markdown import RULE, markdown_tables
+from benchproof_tables._markdown import RULE_BELOW, markdown_tables
 from benchproof_tables._printed import PrintedTable, read_printed
 from benchproof_tables._sheet import Sheet, fold
 
@@ -85,14 +85,14 @@ def _read_text(text: str, request: Request) -> Sheet:
 
 def _is_document(text: str, request: Request) -> bool:
     """Tell a text that prints a table from a CSV file that has one in a cell."""
-    starts = [mark.start() for mark in (BEGIN.search(text), RULE.search(text)) if mark]
+    starts = [mark.start() for mark in (BEGIN.search(text), RULE_BELOW.search(text)) if mark]
     if not starts:
         return False
     above = text[: min(starts)]
     # Inside quotes, any early line may be the header. Outside, prose may list the same names.
     is_quoted = above.count('"') % 2
     lines = above.lstrip().split("\n", HEADER_ROWS)[: HEADER_ROWS if is_quoted else 1]
-    if RULE.match(text, len(above)) and "\n" not in above.strip():
+    if RULE_BELOW.match(text, len(above)) and "\n" not in above.strip():
         return True
     return not any(
         len(names := line.replace('"', "").split(delimiter)) > 1 and request.is_among(names)

@@ -55,7 +55,7 @@ def as_values(values: Sequence[object]) -> Cells:
 
 def _as_typed(value: object) -> Value:
     if isinstance(value, str):
-        return storable(value)
+        return value if value.isascii() else storable(value)
     if isinstance(value, list | tuple | np.ndarray):
         return [_as_typed(item) for item in value]
     if isinstance(value, dict):

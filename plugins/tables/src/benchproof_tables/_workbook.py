@@ -23,7 +23,7 @@ from benchproof_tables._sheet import Cells, Sheet, fold
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]*>""")
 _BARE_FORMULA = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 # A style with a number format other than General or text, or a cell such as #N/A.
-_NEEDS_FORMATS = re.compile(rb"""xf [^<>]*numFmtId=["'](?!0["']|49["'])|\st=["']e["']""")
+_NEEDS_FORMATS = re.compile(rb"""t(?:=["']e["']|Id=["'](?<=numFmtId=.)(?!0["']|49["']))""")
 _DAMAGE = (
     KeyError,
     CalamineError,
@@ -110,9 +110,11 @@ def _grid(
 ) -> tuple[list[Row], list[Cells]]:
     """Return a sheet's first rows, where its header is, and its columns."""
     # First, so that two copies of the sheet are never held at once.
-    merged = book.book.get_sheet_by_name(title).merged_cell_ranges or ()
+    page = book.book.get_sheet_by_name(title)
+    merged = page.merged_cell_ranges or ()
+    values = page.to_python(skip_empty_area=False) if request.verbatim else []
+    del page
     if request.verbatim:
-        values = book.book.get_sheet_by_name(title).to_python(skip_empty_area=False)
         shown = [[displayed(value) for value in row] for row in values]
         _apply_formats(shown, content, title)
         columns = [request.cells(column) for column in zip(*shown, strict=True)]

@@ -1,6 +1,8 @@
 """The family itself."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from benchproof import Brief, Environment, Json, Metrics, Registry, Task, TaskFamily, Trace
@@ -29,7 +31,9 @@ class Dataset(TaskFamily):
 
     def __init__(self, options: Any, registry: Registry) -> None:
         super().__init__(options, registry)
-        self._corpus = Corpus(options)
+        with _collector_paused():
+            self._corpus = Corpus(options)
+            self._tasks = list(self._corpus.tasks())
         self._rows = {name: row for row, name in enumerate(self._corpus.ids)}
         self._matcher: Matcher = options.match or self._likely_matcher()
         self.default_profile = f"dataset-{self._matcher}"
@@ -42,7 +46,7 @@ class Dataset(TaskFamily):
         return "number" if are_plain_numbers(self._corpus.targets) else "exact"
 
     def tasks(self) -> Iterable[Task]:
-        return self._corpus.tasks()
+        return self._tasks
 
     def prepare(self, tasks: Sequence[Task], adapter: str) -> Iterable[str]:
         corpus = self._corpus
@@ -140,6 +144,18 @@ class Dataset(TaskFamily):
     def _picked(self, row: int, reply: str) -> str | None:
         choices = self._corpus.choices[row]
         return picked(reply, choices, len(choices) or len(LETTERS))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching a large file's objects for cycles, of which there are none, costs a third more."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _quoted(text: str) -> str:

@@ -50,8 +50,12 @@ def read_choices(columns: Columns, options: DatasetOptions) -> tuple[list[Choice
 
 
 def _from_list(cells: Sequence[Any], separator: str | None) -> Choices:
-    items, *names = (items_of(cell, separator) for cell in cells)
-    if items and all(isinstance(item, dict) and "text" in item for item in items):
+    items, *names = [items_of(cell, separator) for cell in cells]
+    if (
+        items
+        and isinstance(items[0], dict)
+        and all(isinstance(item, dict) and "text" in item for item in items)
+    ):
         names = [[item.get("label", "") for item in items]]
         items = [item["text"] for item in items]
     own_names = tuple(map(str, names[0])) if names and len(names[0]) == len(items) else ()

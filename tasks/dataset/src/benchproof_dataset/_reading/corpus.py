@@ -71,6 +71,7 @@ class Corpus:
                 group=self._groups[row],
                 digest=hashlib.sha256("\0".join(content).encode()).hexdigest(),
                 labels={label: cells[row] for label, cells in self._labels.items() if cells[row]},
+                inputs={},  # Copying the default would take as long as all the rest.
                 features=("images",) if images else (),
             )
 

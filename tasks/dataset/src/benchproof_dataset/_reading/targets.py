@@ -53,6 +53,9 @@ def _answers(sheet: Sheet, place: int, options: DatasetOptions, notes: list[str]
         )
     targets = []
     for row, cell in enumerate(cells):
+        if isinstance(cell, str) and not (has_lists or options.separator):
+            targets.append((text,) if (text := cell.strip()) else ())
+            continue
         items = items_of(cell, options.separator, may_be_written=has_lists)
         try:
             texts = [(item["text"] if isinstance(item, dict) else item) + "" for item in items]
