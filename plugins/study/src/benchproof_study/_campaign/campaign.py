@@ -28,7 +28,7 @@ class Campaign:
     def __init__(self, plan: Plan, registry: Registry, path: Path | None = None) -> None:
         self.home = (path.parent if path else Path()).absolute()
         if plan.fitter.endswith(".py"):
-            plan = plan.model_copy(update={"fitter": registry.add_file(self.home / plan.fitter)})
+            plan = plan.model_copy(update={"fitter": str(self.home / plan.fitter)})
         self.plan, self._registry = plan, registry
         self.ledger = Ledger(plan, self.home / f"{path.stem}.runs" if path else None)
         self.ledger.refresh()

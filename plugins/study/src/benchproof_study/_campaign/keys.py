@@ -16,6 +16,11 @@ def spell(level: object) -> str:
     return str(level).lower() if isinstance(level, bool) else str(level)
 
 
+def rounded(number: float) -> float:
+    """Keep only the digits that survive a spreadsheet, so that a told number finds its run."""
+    return float(f"{number:.13g}") if number % 1 else number
+
+
 def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else value
 
@@ -121,7 +126,7 @@ class PlannedFactor(Record):
         # Whoever writes 0 to 1 means the numbers between.
         is_whole = isinstance(self.high - self.low, int) and self.high - self.low > 1
         integer = is_whole if self.integer is None else self.integer
-        return Range(self.low, self.high, self.log, integer)
+        return Range(rounded(self.low), rounded(self.high), self.log, integer)
 
 
 DeclaredFactor: TypeAlias = Annotated[PlannedFactor, BeforeValidator(_as_factor)]

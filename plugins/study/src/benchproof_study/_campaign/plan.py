@@ -104,7 +104,7 @@ class Plan(Record):
         if span := self.ranges.get(factor):
             number = parse_number(text, decimal_mark)
             fits = not math.isnan(number) and not (span.integer and number % 1)
-            return spell_number(float(f"{number:.13g}")) if fits else None
+            return spell_number(keys.rounded(number)) if fits else None
         if text in self.spellings[factor]:
             return text
         return self._by_key[factor].get(level_key(text, decimal_mark))

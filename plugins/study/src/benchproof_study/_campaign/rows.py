@@ -104,6 +104,13 @@ def _read(plan: Plan, table: Sheet, *, numbered: bool, empty_fails: bool) -> Row
         except ValueError as error:
             mistakes.append(f"{where}: {error}")
             continue
+        if number is None and (fault := plan.outside(settings)):
+            # Results in hand may come from a wider range, but a told one is more likely a typo.
+            if numbered:
+                mistakes.append(f"{where}: {fault}")
+            else:
+                read.left_out.append(Skipped(where=where, reason=fault))
+            continue
         if not math.isnan(values[row]):
             value, failure = float(values[row]), None
         elif empty or _FAILURE.fullmatch(cell):
@@ -195,6 +202,4 @@ class _Columns:
             n for n in plan.factors if n not in settings and n not in plan.idle(settings)
         ]:
             raise ValueError(f"{missing[0]} is not given, and no rule makes it inert here")
-        if fault := plan.outside(settings):
-            raise ValueError(fault)
         return plan.complete(settings)

@@ -16,7 +16,7 @@ FEW_NUMBERS = 8
 MOST_PROPOSED_NUMBERS = 20
 ABSENT = frozenset({BLANK, "nan", "na", "n/a", "#n/a", "-", "--", "\N{EN DASH}", "\N{EM DASH}"})
 """Ways to say that a cell does not apply."""
-_NO_VALUE = ABSENT | {"none", "null", "inf", "-inf", "?"}
+_NO_VALUE = ABSENT | {"none", "null", "inf", "-inf", "?", "#div/0!", "#value!", "#ref!", "#num!"}
 _SPELLINGS_SAMPLED = 4 * MAX_LEVELS
 
 
@@ -38,6 +38,8 @@ class Column:
         self.name, self.position, self.cells, self.mark = name, position, cells, mark
         self.rows = len(cells)
         self.words = words_of(name)
+        self.is_in_a_series = False
+        """Whether its name counts on in other columns, as in f1, f2, f3."""
         spellings = list(dict.fromkeys(cells))
         # Too many for any levels, so a sample is enough to say what the column is.
         self._is_huge = len(spellings) > _SPELLINGS_SAMPLED

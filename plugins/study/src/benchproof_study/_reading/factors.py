@@ -10,12 +10,14 @@ from benchproof_study._reading.design import Design
 from benchproof_study._reading.levels import level_key
 from benchproof_study._reading.pairing import MAX_SEEDS
 from benchproof_study._reading.proposal import advise, propose
+from benchproof_study._reading.ranges import began_on_a_log_scale
 from benchproof_study._reading.results import MAX_FACTORS, MAX_LEVELS
 from benchproof_study._reading.roles import Reason, names_runs, unvarying
 from benchproof_study._reading.selection import Selection
 
 _REASONS_SHOWN = 12
 _LONGEST_NAME = 60
+_TRIAL_NUMBERS = (["number"], ["trial"], ["trial", "index"], ["trial", "number"])
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Factors:
         )
         chosen = self._choose()
         scales = {
-            column: wishes.ranges.get(column.position)
+            column: self._scale(column)
             for column in chosen
             if column.position in wishes.ranges
             or (column.is_continuous and column.position not in wishes.levels)
@@ -102,6 +104,14 @@ class Factors:
                 "apart, add to --factors, or select rows with --where."
             )
         return chosen
+
+    def _scale(self, column: Column) -> bool | None:
+        """Say whether a range is on a log scale, if the user or a tuner's first trials show it."""
+        said = self._wishes.ranges.get(column.position)
+        trials = [c for c in self._columns.values() if c.words in _TRIAL_NUMBERS and c.is_numeric]
+        if said is not None or not trials or not column.is_continuous:
+            return said
+        return began_on_a_log_scale(column.numbers[trials[0].numbers.argsort(kind="stable")])
 
     def _note_spellings(self, column: Column) -> str | None:
         """Say which way 3.1 and 3.10 were read, where a column has both."""

@@ -30,6 +30,7 @@ _REFERENCES = (
 # Between digits a space matters: "1 12" is not "11 2".
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _EXACT_INTEGERS = 2**53
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _VERSION = re.compile(r"\d+\.(0|[1-9]\d?)(\.\d+)?")
 _TENTH_VERSION = re.compile(r"[1-9]\d*\.[1-3]0")
 _DECIMAL = re.compile(r"\d+\.\d+")
@@ -37,7 +38,7 @@ _DECIMAL = re.compile(r"\d+\.\d+")
 
 def level_key(spelling: str, decimal_mark: str | None = ".") -> str:
     """Return a key that is equal for all spellings of one level, such as "1", "1.0" and "True"."""
-    text = fold(spelling)
+    text = fold(spelling.translate(_FROM_FULL_WIDTH))
     number = parse_number(text, decimal_mark)
     # Long runs of digits are identifiers, which rounding would merge.
     if math.isnan(number) or (abs(number) >= _EXACT_INTEGERS and text.isdigit()):

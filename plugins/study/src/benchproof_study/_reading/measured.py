@@ -46,7 +46,17 @@ class Evidence:
         others = [c for c in candidates if c not in self._labels and c not in self._suspects]
         self._drawn = [column for column in others if column.is_continuous]
         self._listed = [column for column in others if not column.is_continuous]
-        self._first, self._last = min(results), max(results)
+        sure = [
+            column.position
+            for column in candidates
+            if self.is_named(column) or not column.is_numeric
+            if column not in self._labels or not tracker.is_present
+        ]
+        # Results may stand on both sides of the settings, as a tracker's runtime and scores do.
+        start, end = min(sure, default=-1), max(sure, default=math.inf)
+        self._first = min([place for place in results if place > start] or results)
+        self._results_end = max((place for place in results if place < start), default=-1)
+        self._results_start = self._first if end < self._first else math.inf
         self._has_other_results = len(results) > 1
 
     def measured(self) -> Iterator[tuple[Column, Reason]]:
@@ -69,16 +79,8 @@ class Evidence:
         return self._tracker.names_parameters or names_a_measure(column) or not column.is_typed
 
     def _is_among_results(self, column: Column) -> bool:
-        """Say whether the results begin before a column, seen from the side of the settings."""
-        sure = [
-            other.position
-            for other in self._candidates
-            if other is not column and (self.is_named(other) or not other.is_numeric)
-            if other not in self._labels or not self._tracker.is_present
-        ]
-        if sure and min(sure) > self._last:
-            return column.position < self._last
-        return bool(sure) and max(sure) < self._first < column.position
+        """Say whether a result stands between a column and all that are surely settings."""
+        return not self._results_end < column.position < self._results_start
 
     def _appended(self) -> list[Column]:
         """Find columns such as `converged`, after the results of a design that is whole."""

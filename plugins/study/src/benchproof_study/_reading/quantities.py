@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import NamedTuple
 
 from benchproof_tables import parse_number
@@ -12,7 +13,7 @@ _SECONDS_IN = {
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60.0),
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0),
     "ms": 1e-3,
-    **dict.fromkeys(("us", "\N{MICRO SIGN}s", "\N{GREEK SMALL LETTER MU}s"), 1e-6),
+    **dict.fromkeys(("us", "\N{GREEK SMALL LETTER MU}s"), 1e-6),
     "ns": 1e-9,
 }
 _LONGEST = 80
@@ -43,7 +44,7 @@ class Printed(NamedTuple):
 
 
 def split_printed(cell: str) -> Printed | None:
-    match = _PRINTED.fullmatch(cell) if len(cell) <= _LONGEST else None
+    match = _PRINTED.fullmatch(_plain(cell)) if len(cell) <= _LONGEST else None
     return Printed(*match.groups("")) if match else None
 
 
@@ -55,6 +56,7 @@ def parse_duration(cell: str) -> float:
     """Read "0 days 00:01:30", "1:30", "1m 30s" or "PT1M30S" as seconds. Anything else is NaN."""
     if len(cell) > _LONGEST:
         return math.nan
+    cell = _plain(cell)
     if match := _CLOCK.fullmatch(cell) or _ISO.fullmatch(cell):
         parts = [(amount, unit) for amount, unit in zip(match.groups(), "dhms", strict=True)]
     elif _PART.sub("", cell):
@@ -62,7 +64,12 @@ def parse_duration(cell: str) -> float:
     else:
         parts = _PART.findall(cell)
     lengths = [_amount(amount) * seconds_in(unit) for amount, unit in parts if amount]
-    return math.fsum(lengths) if lengths else math.nan
+    # So that 350ms is 0.35, and not its neighbour.
+    return float(f"{math.fsum(lengths):.15g}") if lengths else math.nan
+
+
+def _plain(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).split())
 
 
 def _amount(text: str) -> float:

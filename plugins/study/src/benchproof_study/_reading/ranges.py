@@ -7,6 +7,7 @@ from benchproof_study._reading.results import Range, Values
 
 MOST_NUMBERS = 60_000
 _RATIO_FOR_A_LOG = 8
+_RANDOM_TRIALS = 10
 
 
 def spell_number(number: float) -> str:
@@ -30,6 +31,19 @@ def find_range(numbers: Values, *, log: bool | None = None) -> Range:
         is_wide = low > 0 and high >= _RATIO_FOR_A_LOG * low
         log = is_wide and unevenness(np.log(distinct)) < unevenness(distinct)
     return Range(low, high, log, integer=bool((distinct % 1 == 0).all()))
+
+
+def began_on_a_log_scale(numbers: Values) -> bool | None:
+    """Judge a sweep's numbers, in the order of its trials, by the first. None if that is close.
+
+    A tuner draws those at random, and only later crowds around the best.
+    """
+    numbers = numbers[~np.isnan(numbers)]
+    low, high, first = numbers.min(), numbers.max(), numbers[:_RANDOM_TRIALS]
+    if low <= 0 or high < _RATIO_FOR_A_LOG * low:
+        return None
+    log_odds = np.log((high - low) / (first * np.log(high / low))).sum()
+    return bool(log_odds > 0) if abs(log_odds) > 1 else None
 
 
 def unevenness(rising: Values) -> float:

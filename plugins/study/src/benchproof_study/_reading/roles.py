@@ -118,8 +118,8 @@ def names_a_measure(column: Column) -> bool:
     if not column.has_word(_MEASURES):
         return False
     # Factors are often numbered f1, f2 and so on.
-    if column.words in (["f1"], ["r2"]) and column.is_typed and not column.is_scattered:
-        return False
+    if column.words in (["f1"], ["r2"]):
+        return not (column.is_in_a_series or (column.is_typed and not column.is_scattered))
     if column.is_switch:
         return set(column.words) <= _MEASURES
     # A loss is measured, but a loss weight is set.

@@ -1,5 +1,6 @@
 """The rows of a table that count as runs, and why the others do not."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -45,15 +46,23 @@ class Selection:
         self._keep(np.flatnonzero(selected))
         if which == "all" or not self.columns:
             return
-        # A run that ends in NaN diverged, and its last number must not stand for it.
-        logged = np.array([row for row in np.flatnonzero(selected).tolist() if cells[row]])
-        columns = self.columns if len(logged) == len(self.rows) else self._columns(logged)
-        if log := find_log(columns, self.tracker, factors, is_declared=which is not None):
+        # A run that ends in NaN, or in a blank, diverged: its last number must not stand for it.
+        # But if many rows are blank, the outcome was merely not logged in them.
+        rows = np.flatnonzero(selected)
+        is_filled = np.array([bool(cell) for cell in cells])
+        options = [rows, rows[is_filled[rows]]] if is_filled[rows].mean() > 0.75 else []
+        for logged in options or [rows[is_filled[rows]]]:
+            columns = self.columns if len(logged) == len(self.rows) else self._columns(logged)
+            log = find_log(columns, self.tracker, factors, is_declared=which is not None)
+            if log is None:
+                return
             scores = -outcome.values[logged] if minimize else outcome.values[logged]
             picked = logged[log.pick(scores if which == "best" else None)]
-            self._note_log(log, columns, which or "last")
-            self._skipped = {row: self._skipped[row] for row in self._skipped.keys() & set(picked)}
-            self._keep(picked)
+            if is_filled[picked].mean() > 0.5:
+                self._note_log(log, columns, which or "last")
+                self._skipped = {at: self._skipped[at] for at in self._skipped.keys() & set(picked)}
+                self._keep(picked)
+                return
 
     def rows_of(self, outcome: Outcome) -> tuple[Configurations, tuple[Skipped, ...]]:
         """Give the indices among `rows` that have an outcome, and all the rows that lack it."""
@@ -93,6 +102,9 @@ class Selection:
             column = Column(name, position, cells, mark, as_written=position in self._as_written)
             if not name or repeats[name] > 1:
                 column.name = f"{name} (column {position + 1})".strip()
+            if series := re.fullmatch(r"(\D+)(\d)", name):
+                later = (f"{series[1]}{int(series[2]) + step}" for step in (1, 2))
+                column.is_in_a_series = all(each in repeats for each in later)
             columns.append(column)
         return columns
 

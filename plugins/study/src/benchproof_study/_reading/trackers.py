@@ -92,6 +92,7 @@ class Tracker:
     def is_metric(self, position: int) -> bool:
         name = self._names[position]
         is_objective = self._is_optuna and name.startswith(("values_", "values."))
+        is_objective |= self.names_parameters and name == "value"
         return is_objective or bool(_METRIC.match(name) or _SEARCH_RESULT.match(name))
 
     def is_bookkeeping(self, position: int) -> bool:
