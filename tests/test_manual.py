@@ -23,9 +23,13 @@ from benchproof._cli import main
 from benchproof_sandbox import why_unavailable
 
 ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "adapters/chat/tests/support"))
+
+from chat_server import Say, Server  # noqa: E402
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Its own test, in plugins/study, also checks what it finds.
-FOLLOWED_ELSEWHERE = "study-tutorial.md"
+# Their own tests, here and in plugins/study, also check what they find.
+FOLLOWED_ELSEWHERE = ("README.md", "study-tutorial.md")
 LOCAL_FILES = shutil.ignore_patterns(".git", ".venv", "env", "*cache*", "build", "dist", "runs")
 
 
@@ -93,14 +97,12 @@ def _no_provider(monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in pages_with("sh", "python") if page.name != FOLLOWED_ELSEWHERE],
+    [page for page in pages_with("sh", "python") if page.name not in FOLLOWED_ELSEWHERE],
     ids=lambda page: page.name,
 )
 @pytest.mark.slow
-def test_a_page_can_be_followed(page, tmp_path, request, require, monkeypatch):
-    blocks, logs = list(blocks_of(page)), tmp_path / "logs"
-    logs.mkdir()
-    commands = "".join(block.text for block in blocks if block.language == "sh")
+def test_a_page_can_be_followed(page, request, require, monkeypatch):
+    commands = "".join(block.text for block in blocks_of(page) if block.language == "sh")
     if "--isolated" in commands:
         require(not why_unavailable(), "isolated runs need bubblewrap")
     if "pip install" in commands:
@@ -108,13 +110,41 @@ def test_a_page_can_be_followed(page, tmp_path, request, require, monkeypatch):
     else:
         monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     shutil.copytree(ROOT, "clone", ignore=LOCAL_FILES)
+    follow(page, "clone")
+
+
+def test_the_readme_leads_from_questions_to_a_table(monkeypatch):
+    def answer(request):
+        question = request.body["messages"][-1]["content"]
+        knows = request.body["model"] == "MODEL" or "spiders" in question
+        right = {"17": "17 times 3 is 51.", "spiders": "**40** legs", "half": "It is 1.25"}
+        return Say(next(right[word] for word in right if word in question) if knows else "Maybe 7.")
+
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    with Server() as server:
+        server.answer = answer
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
+        printed = follow(ROOT / "README.md", ".")
+    assert len(server.requests) == 6
+    assert "-0.667" in printed[max(printed)]
+    rows = [row.split(" & ")[:2] for row in Path("table.tex").read_text().splitlines()]
+    assert ["openai:MODEL", "1.000"] in rows
+    assert [r"openai:OTHER\_MODEL", "0.333"] in rows
+
+
+def follow(page, folder):
+    """Run a page's blocks in a folder, and return what each printed."""
+    blocks, logs = list(blocks_of(page)), Path("logs").resolve()
+    logs.mkdir()
     script = "\n".join(script_of(blocks, logs))
-    done = subprocess.run(["bash", "-c", script], cwd="clone", stdin=subprocess.DEVNULL)
+    done = subprocess.run(["bash", "-c", script], cwd=folder, stdin=subprocess.DEVNULL)
     printed = {int(log.name): log.read_text() for log in logs.iterdir()}
     assert done.returncode == 0, blocks[max(printed)].text + printed[max(printed)]
     for number, block in enumerate(blocks):
         for line in block.text.splitlines() if block.is_output else ():
             assert line in printed[number - 1]
+    return printed
 
 
 EXAMPLE_FAMILIES = {"refunds", "bugs"}
@@ -160,7 +190,5 @@ def test_a_wrong_command_or_flag_would_be_seen():
 
 
 def test_the_tutorials_profile_is_the_example():
-    [shown] = [
-        each for each in blocks_of(ROOT / "docs/tutorial-profile.md") if each.language == "toml"
-    ]
+    [shown] = [each for each in blocks_of(ROOT / "docs/scores.md") if each.language == "toml"]
     assert shown.text == (ROOT / "examples/careful.toml").read_text()

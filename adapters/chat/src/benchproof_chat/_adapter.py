@@ -21,7 +21,12 @@ _logger = logging.getLogger("benchproof")
 
 
 class ChatAdapter(Adapter):
-    """Plays with the model that the argument names. A subclass supplies the conversation."""
+    """Plays with the model that the argument names. A subclass supplies the conversation.
+
+    Set `variable_prefix` and `default_url`, and return a `Conversation` from `conversation`. Its
+    `ask` sends the history once, and returns a `Completion` or raises `ProviderError`. Read the
+    response with a subclass of `Stream`, so that a slow reply can be told from a silent one.
+    """
 
     Options: ClassVar[type[ChatOptions]] = ChatOptions
     repeatable = False

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from benchproof import Json, Record
 
@@ -13,6 +13,9 @@ _OWNED_BY_THE_LOOP = ("messages", "model", "n", "stream", "tools")
 class ChatOptions(Record):
     """Subclass it to add a provider's own. A setting that is None is not sent."""
 
+    # For `benchproof list options`.
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
     temperature: float | None = Field(default=None, ge=0)
     top_p: float | None = Field(default=None, gt=0, le=1)
     max_tokens: int | None = Field(default=None, ge=1)
@@ -20,14 +23,19 @@ class ChatOptions(Record):
     keep_cut_reply: bool = Field(default=False, exclude_if=lambda value: not value)
     """Whether a final answer that `max_tokens` cut short is scored as it stands, and not failed."""
     reasoning_effort: str | None = None
+    """As the provider spells it, such as `low`."""
     extra_body: dict[str, Json] = {}
-    """Further fields of each request, which replace those made from other options."""
+    """A JSON object of further request fields, which replace those made from other options."""
 
     max_turns: int | None = Field(default=None, ge=1)
+    """The most replies in one step. Like the next two, it is checked before each request."""
     max_step_tokens: int | None = Field(default=None, ge=1)
+    """The most tokens in one step."""
     max_step_cost: float | None = Field(default=None, gt=0)
+    """The most dollars in one step."""
 
     retries: int = Field(default=10, ge=0, le=100)
+    """How often a failed request is tried again."""
     resend: bool = True
     """Whether a request that has gone silent is sent again, which a provider may bill twice."""
     timeout: float = Field(default=900, gt=0, le=86_400)

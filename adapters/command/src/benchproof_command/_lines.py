@@ -1,4 +1,4 @@
-"""Version 1 of the JSON Lines protocol, which docs/agents.md describes."""
+"""Version 1 of the JSON Lines protocol, which docs/agent-protocols.md describes."""
 
 import json
 import re
@@ -7,11 +7,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, ValidationError
 
-from benchproof import AgentFailure, Image, Json, Record, Reply, Step, Usage
+from benchproof import AgentFailure, Image, Json, Record, Reply, Step, Usage, without_secrets
 from benchproof_command._child import Child
+from benchproof_command._excerpts import without_cut_secrets
 from benchproof_command._transcript import Transcript
 
 PROTOCOL = 1
+_QUOTED_AT_EACH_END = 1000
 _MEANT_AS_A_MOVE = re.compile(rb"""\s*\{\s*['"]?type['"]?\s*:\s*['"](call|answer|say)['"]""")
 
 
@@ -125,7 +127,7 @@ class _Session:
             match _parse(line):
                 case _Say() if "conversation" not in self._features:
                     fault = "The agent wrote 'say', which needs -o features=conversation."
-                    raise AgentFailure("protocol_error", fault)
+                    raise _protocol_error(fault, line)
                 case _Call() | _Say() | _Answer() as move:
                     return move
                 case _Usage() as spent:
@@ -149,7 +151,7 @@ def _parse(line: bytes) -> _Message | None:
     except (ValueError, RecursionError):
         if _MEANT_AS_A_MOVE.match(line):
             fault = "The agent wrote a message that is not JSON on one line."
-            raise AgentFailure("protocol_error", fault) from None
+            raise _protocol_error(fault, line) from None
         return None
     if not isinstance(fields, dict):
         return None
@@ -161,12 +163,20 @@ def _parse(line: bytes) -> _Message | None:
         fault = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
         if not problem["loc"]:
             fault = "its type must be call, say, answer, log or usage"
-        raise AgentFailure("protocol_error", f"The agent wrote a wrong message: {fault}.") from None
+        raise _protocol_error(f"The agent wrote a wrong message: {fault}.", line) from None
     # A tool refuses such arguments itself, and the agent can try again.
     if not isinstance(message, _Call):
         try:
             json.dumps(fields, allow_nan=False)
         except ValueError:
             fault = "The agent wrote NaN or an infinity, which JSON cannot hold."
-            raise AgentFailure("protocol_error", fault) from None
+            raise _protocol_error(fault, line) from None
     return message
+
+
+def _protocol_error(fault: str, line: bytes) -> AgentFailure:
+    text = without_cut_secrets(without_secrets(line.decode(errors="replace").strip()))
+    if (left_out := len(text) - 2 * _QUOTED_AT_EACH_END) > 0:
+        first, last = text[:_QUOTED_AT_EACH_END], text[-_QUOTED_AT_EACH_END:]
+        text = f"{first} [{left_out:,} characters left out] {last}"
+    return AgentFailure("protocol_error", f"{fault} The line:\n{text}")

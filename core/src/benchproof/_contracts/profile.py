@@ -54,7 +54,8 @@ class ScoringProfile(Record):
     """By metric. A weighted metric is a boolean or a number from 0 to 1."""
     across_repeats: dict[Literal["consistency", "all_pass"], NonNegativeFloat] = {}
     """Weights of what only a task with repeats has: 1 less the standard deviation of its
-    episodes' scores, and whether all of them passed."""
+    episodes' scores, and whether all of them passed. The first fades to 0 as their mean falls
+    below 0.1, so that failing every time earns nothing."""
     renormalise: bool = False
     """Whether the weight of what is absent goes to the rest, or earns nothing."""
     zero_if: tuple[Condition, ...] = ()
@@ -62,6 +63,7 @@ class ScoringProfile(Record):
     exclude_if: tuple[Condition, ...] = ()
     """Episodes to list but leave out of every average. A failed one always counts."""
     pass_threshold: float = Field(default=0.5, ge=0, le=1)
+    """The least score that passes."""
     group_by: tuple[str, ...] = ("group",)
     """Levels that are averaged with equal weight, outermost first: `group` or a task label.
     Below them come tasks, and then repeats."""

@@ -33,7 +33,8 @@ class Condition:
     stands_in_for: str | None = None
     """A published condition that cannot be replayed, and whose variations come from this one."""
     large: bool = False
-    """Computed only on request, and to six decimals. Its variations are screened for structure."""
+    """Computed only on request, and to six decimals. Its variations are screened for structure,
+    and against the table of another `noise_seed`, if the workflow has that setting."""
 
     def __post_init__(self) -> None:
         # The id names a file.
