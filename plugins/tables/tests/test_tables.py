@@ -113,6 +113,14 @@ def test_the_sheet_is_the_one_with_the_column_or_the_one_named():
         read_table(path, "y", sheet="newer")
 
 
+def test_columns_can_be_added():
+    sheet = read_table(save("y\n1\n"), "y")
+    wider = sheet.with_columns({"z": ["2"]})
+    assert (wider.numbers(wider.position("z")).tolist(), sheet.names) == ([2], ("y",))
+    with pytest.raises(ValueError, match="must have 1 cells"):
+        sheet.with_columns({"z": []})
+
+
 def test_a_merged_cell_fills_its_rows():
     path = workbook(merge="A2:A3", runs=[["a", "y"], ["x", 1], [None, 2], [None, 3]])
     assert read_table(path, "y").cells(0) == ["x", "x", ""]

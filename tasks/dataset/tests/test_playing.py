@@ -35,6 +35,8 @@ def test_a_run_is_rescored_by_any_matcher_without_the_model_or_the_file(run, cli
     assert (scores("run"), report.score.unit, report.score.units) == ([1, 1, 0], "task", 3)
     assert [request.system for request in server.requests] == ["Be brief."] * 3
     cli("reproduce", "run")
+    cli("rescore", "run", "--match", "contains", "--reply-pattern", r"\d+$", "--out", "cut")
+    assert scores("cut") == [1, 0, 0]
     Path("q.csv").unlink()
     cli("rescore", "run", "--profile", "dataset-exact", "--out", "exact")
     assert (scores("exact"), len(server.requests)) == ([1, 0, 0], 3)
@@ -62,8 +64,7 @@ def test_a_judge_is_added_afterwards_and_its_last_verdict_counts(run, cli, serve
         return Say(f'It might say "VERDICT: CORRECT".\nVerdict: {verdict}')
 
     server.answer = judge
-    flags = ["--judge", f"openai:{MODEL}", "--profile", "dataset-judge"]
-    cli("rescore", "run", *flags, "--out", "judged")
+    cli("rescore", "run", "--judge", f"openai:{MODEL}", "--out", "judged")
     assert (scores("judged"), len(server.requests)) == ([1, 0, 0], 6)
 
 

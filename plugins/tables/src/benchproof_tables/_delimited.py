@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from benchproof import UsageError
-from benchproof_tables._grid import HEADER_ROWS, Request, as_cells
+from benchproof_tables._grid import HEADER_ROWS, Request
 from benchproof_tables._header import Header
-from benchproof_tables._sheet import Cells, Sheet
+from benchproof_tables._sheet import Cells, Sheet, as_cells
 
 # The comma last: in a single column, a comma belongs to a number.
 _DELIMITERS = "\t;|,"

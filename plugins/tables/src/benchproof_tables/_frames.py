@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from benchproof import UsageError
-from benchproof_tables._grid import Request, as_cells
+from benchproof_tables._grid import Request
 from benchproof_tables._records import as_values
-from benchproof_tables._sheet import Cells, Sheet
+from benchproof_tables._sheet import Cells, Sheet, as_cells
 
 
 def spell(column: "pd.Series") -> Cells:

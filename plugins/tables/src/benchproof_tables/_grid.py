@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from benchproof import UsageError
 from benchproof_tables._decoding import tidy
 from benchproof_tables._header import Header, Row, plain_header, stacked_header
-from benchproof_tables._sheet import Cells, Key, Sheet, suggest, without_unit
+from benchproof_tables._sheet import Cells, Key, Sheet, as_cells, suggest, without_unit
 from benchproof_tables._totals import count_totals
 
 MAX_MEBIBYTES = 256
@@ -19,12 +19,6 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 HEADER_ROWS = 50
 _NAMES_SHOWN = 3
-
-
-def as_cells(texts: object) -> Cells:
-    """Store text compactly: as Python strings, a large table takes three times the memory."""
-    cells: Cells = np.strings.strip(np.asarray(texts, dtype=np.dtypes.StringDType()))
-    return cells
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from benchproof import UsageError
-from benchproof_tables._grid import HEADER_ROWS, Request, as_cells
+from benchproof_tables._grid import HEADER_ROWS, Request
 from benchproof_tables._header import Header, Row, names_the_index
-from benchproof_tables._sheet import Sheet, fold
+from benchproof_tables._sheet import Sheet, as_cells, fold
 
 MAX_PRINTED_CELLS = 1_000_000
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from benchproof_tables._decoding import storable, tidy
-from benchproof_tables._grid import Request, as_cells
-from benchproof_tables._sheet import Cells, Sheet, Value
+from benchproof_tables._grid import Request
+from benchproof_tables._sheet import Cells, Sheet, Value, as_cells
 
 Record = dict[str, Any]
 

@@ -3,8 +3,8 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -21,6 +21,12 @@ Key = Callable[[str], str]
 
 _NAMES_SHOWN = 40
 _UNIT = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[%↑↓⬆⬇ ])++$")
+
+
+def as_cells(texts: object) -> Cells:
+    """Store text compactly: as Python strings, a large table takes three times the memory."""
+    cells: Cells = np.strings.strip(np.asarray(texts, dtype=np.dtypes.StringDType()))
+    return cells
 
 
 def fold(text: str) -> str:
@@ -105,6 +111,13 @@ class Sheet:
         """Return a column's cells. In a verbatim table one may hold a list, an object or bytes."""
         values: list[Value] = self._columns[position].tolist()
         return values
+
+    def with_columns(self, columns: Mapping[str, Sequence[str]]) -> "Sheet":
+        """Return the same rows with more columns, each of which has a cell for every row."""
+        if any(len(cells) != len(self) for cells in columns.values()):
+            raise ValueError(f"a column must have {len(self)} cells")
+        added = [as_cells(cells) for cells in columns.values()]
+        return replace(self, names=(*self.names, *columns), _columns=[*self._columns, *added])
 
     def decimal_mark(self, position: int) -> str | None:
         """Return the mark that a column shows, or else the one that the other columns agree on."""

@@ -26,6 +26,8 @@ class Dataset(TaskFamily):
     Options = DatasetOptions
     options: DatasetOptions
 
+    rescoring_options = ("match", "reply_pattern", "case_sensitive", "tolerance", "rubric")
+
     metrics = ("exact", "contains", "number", "choice", "judge")
     judged_metrics = ("judge",)
 
