@@ -56,6 +56,15 @@ def test_another_score_beside_the_outcome_is_no_range_unless_it_is_named():
     assert read(frame.drop(columns="p"), ranges="kappa:linear").ranges["kappa"].log is False
 
 
+def test_ranges_may_stand_on_both_sides_of_the_outcome():
+    frame = drawn().rename(columns={"p": "dropout", "C": "lr"}).eval("f = sin(9 * dropout)")
+    assert list(read(frame[["dropout", "f", "trees", "lr"]], "f").ranges) == [
+        "dropout",
+        "trees",
+        "lr",
+    ]
+
+
 def test_a_grid_stays_levels_however_long_its_numbers():
     grid = itertools.product(np.logspace(-4, -1, 8), np.linspace(0, 1, 7))
     frame = pd.DataFrame(grid, columns=["C", "nu"]).assign(y=range(56))

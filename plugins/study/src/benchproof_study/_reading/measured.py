@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from benchproof_study._reading.columns import Column, combine, count_combinations
-from benchproof_study._reading.ranges import find_range, unevenness
+from benchproof_study._reading.ranges import is_evenly_spread
 from benchproof_study._reading.results import Values
 from benchproof_study._reading.roles import Reason, names_a_measure, names_a_setting, names_runs
 from benchproof_study._reading.trackers import Tracker
@@ -19,8 +19,6 @@ _MOST_PRINTED_ROWS = 30
 _ROWS_COMPARED = 2_000
 _SHARE_EXPLAINED = 0.7
 _RANK_CORRELATION = 0.9
-_UNEVENNESS_OF_DRAWS = 0.75
-"""Times the root of their number. Uniform draws seldom exceed it."""
 _MOST_REPLICATES = 10
 
 
@@ -53,10 +51,10 @@ class Evidence:
             if column not in self._labels or not tracker.is_present
         ]
         # Results may stand on both sides of the settings, as a tracker's runtime and scores do.
-        start, end = min(sure, default=-1), max(sure, default=math.inf)
+        start, self._last_sure = min(sure, default=-1), max(sure, default=-1)
         self._first = min([place for place in results if place > start] or results)
         self._results_end = max((place for place in results if place < start), default=-1)
-        self._results_start = self._first if end < self._first else math.inf
+        self._results_start = self._first if 0 <= start < self._first else math.inf
         self._has_other_results = len(results) > 1
 
     def measured(self) -> Iterator[tuple[Column, Reason]]:
@@ -79,8 +77,14 @@ class Evidence:
         return self._tracker.names_parameters or names_a_measure(column) or not column.is_typed
 
     def _is_among_results(self, column: Column) -> bool:
-        """Say whether a result stands between a column and all that are surely settings."""
-        return not self._results_end < column.position < self._results_start
+        """Say whether a result stands between a column of many numbers and the settings."""
+        if column.position < self._results_start:
+            return column.position < self._results_end
+        if self._tracker.is_page:
+            return True
+        # Where columns are in no useful order, more settings follow, and draws are even.
+        is_drawn = self._tracker.is_present or is_evenly_spread(column.numbers)
+        return column.position > self._last_sure or not is_drawn
 
     def _appended(self) -> list[Column]:
         """Find columns such as `converged`, after the results of a design that is whole."""
@@ -90,8 +94,7 @@ class Evidence:
         if self._is_planned(before):
             return [c for c in after if not self._tracker.is_parameter(c.position)]
         doubtful = [c for c in after if c.is_numeric and not self.is_named(c)]
-        if self._tracker.is_present:
-            # A tracker's page lists the settings, and then what was logged.
+        if self._tracker.is_page:
             has_settings = before or any(c.position < self._first for c in self._drawn)
             return [c for c in doubtful if has_settings and np.ptp(np.bincount(c.codes))]
         # Settings may stand after the outcome, and then they spell out what the labels name.
@@ -143,7 +146,7 @@ class Evidence:
         if len(unnamed) == len(self._drawn) and self._has_equal_replicates():
             measured += [column for column in unnamed if column.is_scattered]
             unnamed = [column for column in unnamed if column not in measured]
-        measured += filter(self._is_among_results, unnamed)
+        measured += [c for c in doubtful if c not in measured and self._is_among_results(c)]
         unnamed = [column for column in unnamed if column not in measured]
         if len(self._listed) + len(self._drawn) - len(measured) > 1:
             measured += filter(self._follows_the_outcome, unnamed)
@@ -169,9 +172,7 @@ class Evidence:
         for other in [column, *between]:
             if abs(_ranks(other.numbers) @ _ranks(self._outcome)) < _RANK_CORRELATION:
                 return False
-        numbers = np.unique(column.numbers[~np.isnan(column.numbers)])
-        spread = unevenness(np.log(numbers) if find_range(numbers).log else numbers)
-        return self._has_other_results or spread * math.sqrt(len(numbers)) > _UNEVENNESS_OF_DRAWS
+        return self._has_other_results or not is_evenly_spread(column.numbers)
 
     def _explained(self, unnamed: Sequence[Column], gone: Sequence[Column]) -> list[Column]:
         """Take out one at a time the column that the others predict best, while they do."""

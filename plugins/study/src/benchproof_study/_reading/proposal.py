@@ -79,6 +79,7 @@ def advise(
         if column not in factors:
             notes.append(f"{column.name} differs between runs, and is not taken as a factor.")
     scattered = proposal.with_reason(Reason.SCATTERED)
+    scattered += filter(names_a_setting, proposal.with_reason(Reason.AMONG_RESULTS))
     if doubtful := [c for c in scattered if c.count > FEW_NUMBERS and c not in factors]:
         notes.append(
             f"Taken as measurements, not as settings: {_names(doubtful)}. If you set one, give "

@@ -113,7 +113,7 @@ def names_a_setting(column: Column) -> bool:
 
 
 def names_a_measure(column: Column) -> bool:
-    if _LOGGED.match(column.name):
+    if _LOGGED.match(column.name) or (column.is_scattered and "per" in column.words[1:]):
         return True
     if not column.has_word(_MEASURES):
         return False

@@ -1,6 +1,5 @@
 """From a user's table to the runs that the analysis takes."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -125,11 +124,13 @@ def _open(source: "Path | pd.DataFrame", outcome: str, sheet: str | None) -> She
         if ending in _DIRECTIONS:
             return _open(source, name, sheet)
         # The outcome may be a key in a column of dictionaries.
-        with contextlib.suppress(UsageError):
+        try:
             table = read(PACKED_NAMES)
-            if len((unpacked := unpack(table)).names) > len(table.names):
-                return unpacked
-        raise error from None
+        except UsageError:
+            raise error from None
+        if (unpacked := unpack(table)) is table:
+            raise
+        return unpacked
     return unpack(table)
 
 

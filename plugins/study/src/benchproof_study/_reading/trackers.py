@@ -14,7 +14,7 @@ _PARAMETER = re.compile(r"(params?|parameters|config|hparams)[./:]")
 _METRIC = re.compile(r"(metrics?|summary)[./:]")
 _SEARCH_RESULT = re.compile(r"(split\d+|mean|std|rank)_(test_|train_|fit_time|score_time)")
 _INTERNAL = re.compile(
-    r"(tags|mlflow)\.|(system_attrs|user_attrs|distributions|intermediate_values)[_.]"
+    r"(tags|mlflow)\.|(system_attrs|user_attrs|distributions|intermediate_values)([_.]|$)"
     r"|_(wandb|step|runtime|timestamp)\b"
 )
 _OUR_OWN = {"study_run", "study_status", "study_seconds", "study_error"}
@@ -68,6 +68,8 @@ class Tracker:
         self._is_search = any(map(_SEARCH_RESULT.match, self._names))
         self.names_parameters = any(map(self.is_parameter, range(len(self._names))))
         self.is_present = self.names_parameters or bool(self._states)
+        self.is_page = bool(self._states) and not self._is_ax
+        """Whether it is laid out as a tracker's page: the settings, and then what was logged."""
 
     def unfinished(self) -> dict[int, str]:
         """Give the reason for each row whose run did not finish."""
