@@ -1,13 +1,12 @@
 """With `verbatim`, a cell stays what was typed."""
 
 import datetime
+import sys
 from pathlib import Path
 
-import arro3.io
 import openpyxl
 import pandas as pd
 import pytest
-from arro3.core import Array, DataType, Table
 
 from benchproof import UsageError
 from benchproof_tables import read_table
@@ -87,9 +86,16 @@ def test_a_workbook_reads_as_it_is_displayed():
     assert read()["q"] == [shown for _, _, shown in SHOWN]
 
 
-def test_parquet_keeps_bytes_and_short_floats_and_names_damage():
-    columns = {"q": Array([1.1], DataType.float32()), "b": Array([b"\xff"], DataType.binary())}
-    arro3.io.write_parquet(Table.from_pydict(columns), "table")
-    assert read() == {"q": ["1.1"], "b": [b"\xff"]}
-    with pytest.raises(UsageError, match="cannot be read as Parquet"):
-        read("PAR1 cut short")
+def test_parquet_keeps_bytes_lists_and_short_floats():
+    floats = pd.Series([1.1], dtype="float32")
+    pd.DataFrame({"q": floats, "b": [b"\xff"], "c": [{"d": ["x", 1]}]}).to_parquet("table")
+    assert read() == {"q": ["1.1"], "b": [b"\xff"], "c.d": [["x", "1"]]}
+
+
+def test_lists_of_objects_in_parquet_are_read_or_their_library_is_named(monkeypatch):
+    # Written by pyarrow.
+    Path("table").write_bytes(Path(__file__).with_name("messages.parquet").read_bytes())
+    assert read() == {"q": [[{"role": "user", "content": "Hi"}], []], "f": ["1.1", ""]}
+    monkeypatch.setitem(sys.modules, "arro3", None)
+    with pytest.raises(UsageError, match="pip install arro3-io"):
+        read()

@@ -56,21 +56,13 @@ def read_table(
     if content.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise UsageError(f"{source}: save this workbook as xlsx, without a password.")
     if content.startswith(_PARQUET):
+        from benchproof_tables._frames import read_parquet
+
         request.check_no_choice()
-        return _read_parquet(content, request)
+        return read_parquet(content, request)
     text = decode(content) if verbatim else tidy(decode(content))
     del content
     return _read_text(text, request)
-
-
-def _read_parquet(content: bytes, request: Request) -> Sheet:
-    if request.verbatim:
-        from benchproof_tables._nested import read_nested_parquet
-
-        return read_nested_parquet(content, request)
-    from benchproof_tables._frames import read_parquet
-
-    return read_parquet(content, request)
 
 
 def _read_text(text: str, request: Request) -> Sheet:

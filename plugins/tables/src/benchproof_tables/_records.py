@@ -28,7 +28,7 @@ def read_records(
         request.check_size(len(places), len(columns.keys() | names))
         for name in names:
             values = [record.get(name) for record in batch]
-            cells = as_values(values) if request.verbatim else as_cells(list(map(_text, values)))
+            cells = _as_values(values) if request.verbatim else as_cells(list(map(_text, values)))
             if name not in columns:
                 columns[name] = np.full(len(places), "", dtype=cells.dtype)
             columns[name][start : start + len(batch)] = cells
@@ -49,7 +49,7 @@ def flatten(record: Record, request: Request, prefix: str = "") -> Record:
     return flat
 
 
-def as_values(values: Sequence[object]) -> Cells:
+def _as_values(values: Sequence[object]) -> Cells:
     return np.fromiter(map(_as_typed, values), dtype=object, count=len(values))
 
 
