@@ -60,3 +60,13 @@ def test_no_excerpt_keeps_a_piece_of_a_secret(data):
         patch.setenv(name, SECRETS[name])
         kept = without_cut_secrets(output[start:end])
     assert not pieces_in(kept.replace(SECRETS[name], ""))
+
+
+@pytest.mark.parametrize("name", SECRETS)
+def test_a_wrong_line_is_quoted_without_any_piece_of_a_secret(agent, quiz, monkeypatch, name):
+    monkeypatch.setenv(name, SECRETS[name])
+    code = f"send(type='call', tool='look', key=os.environ[{name!r}] * 200, end='here')"
+    [episode] = quiz(agent(code)).report.episodes
+    assert '{"type": "call", "tool": "look"' in episode.failure.message
+    assert episode.failure.message.endswith('"end": "here"}')
+    assert not pieces_in(stored_text("run"))

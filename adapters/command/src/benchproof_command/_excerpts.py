@@ -1,5 +1,6 @@
 """Redacting a piece of a program's output. The core finds a secret only where it is whole."""
 
+import json
 import os
 
 from benchproof import without_secrets
@@ -17,6 +18,15 @@ def without_cut_secrets(excerpt: str) -> str:
         if touches and without_secrets(value) != value:
             excerpt = _without_ends_of(value, excerpt)
     return excerpt
+
+
+def without_escaped_secrets(line: str) -> str:
+    """Hide each secret in a line of JSON, even one whose quotes or line breaks are escaped."""
+    for value in (value.strip() for value in os.environ.values()):
+        for escaped in (json.dumps(value)[1:-1], repr(value)[1:-1]):
+            if escaped != value and escaped in line and (hidden := without_secrets(value)) != value:
+                line = line.replace(escaped, hidden)
+    return without_secrets(line)
 
 
 def _without_ends_of(secret: str, excerpt: str) -> str:

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, ValidationError
 
-from benchproof import AgentFailure, Image, Json, Record, Reply, Step, Usage, without_secrets
+from benchproof import AgentFailure, Image, Json, Record, Reply, Step, Usage
 from benchproof_command._child import Child
-from benchproof_command._excerpts import without_cut_secrets
+from benchproof_command._excerpts import without_cut_secrets, without_escaped_secrets
 from benchproof_command._transcript import Transcript
 
 PROTOCOL = 1
@@ -175,7 +175,7 @@ def _parse(line: bytes) -> _Message | None:
 
 
 def _protocol_error(fault: str, line: bytes) -> AgentFailure:
-    text = without_cut_secrets(without_secrets(line.decode(errors="replace").strip()))
+    text = without_cut_secrets(without_escaped_secrets(line.decode(errors="replace").strip()))
     if (left_out := len(text) - 2 * _QUOTED_AT_EACH_END) > 0:
         first, last = text[:_QUOTED_AT_EACH_END], text[-_QUOTED_AT_EACH_END:]
         text = f"{first} [{left_out:,} characters left out] {last}"
