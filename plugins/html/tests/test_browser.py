@@ -4,7 +4,7 @@ import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
-from page_parts import NARROW, drawn, fits, open_episode, tasks
+from page_parts import NARROW, cut_labels, drawn, fits, open_episode, tasks
 from playwright.sync_api import expect
 
 import benchproof as bp
@@ -34,15 +34,16 @@ def every_kind(text):
     yield html.HeatMap(**named, cells=cells, axis=text, row_axis=text, column_axis=text)
 
 
-def test_a_study_with_markup_for_a_factors_name(browse, cli):
+def test_a_study_with_markup_for_a_factors_name(browse, cli, scan):
     name = "<script>window.hacked=1</script>"
     rows = [f"{a},{b},{n + 5 * (a == b)}" for n, (a, b) in enumerate(["pp", "pq", "qp", "qq"] * 2)]
     Path("runs.csv").write_text("\n".join([f"{name},tool,y", *rows]))
     cli("study", "analyze", "runs.csv", "--outcome=y", "--fitter=gp-effect", "--out=study.html")
-    page = drawn(browse(Path("study.html").read_text()))
-    expect(page.get_by_role("cell", name=name, exact=True)).to_be_visible()
-    expect(page.locator(".plot").first).to_contain_text(f"{name}: p \N{RIGHTWARDS ARROW} q")
-    assert unharmed(page)
+    page = drawn(browse(Path("study.html").read_text(), **NARROW))
+    expect(page.locator("td", has_text=name).first).to_be_visible()
+    change = f"{name}: p \N{RIGHTWARDS ARROW} q"
+    expect(page.locator(".plot", has_text=change).first).to_be_visible()
+    assert (unharmed(page), fits(page), cut_labels(page), scan(page)) == (True, True, [], [])
 
 
 def test_sorting_filtering_paging_and_reading_by_keyboard(browse, play, render):
@@ -61,7 +62,7 @@ def test_sorting_filtering_paging_and_reading_by_keyboard(browse, play, render):
     tasks(page).first.get_by_role("link").press("Enter")
     dialog = page.get_by_role("dialog")
     expect(dialog.locator(".turns summary b")).to_have_text(
-        ["Prompt", "Model", "lookup", "Model", "Log", "Final answer"]
+        ["Prompt", "Model", "lookup", "Model", "The end of stderr", "Final answer"]
     )
     expect(dialog).to_contain_text("Answer 29")
     page.keyboard.press("j")
@@ -95,7 +96,7 @@ def test_markup_stays_text_everywhere(browse, play, render, registry, hostile):
     expect(page.get_by_role("heading", level=1)).to_contain_text(hostile)
     expect(tasks(page).first).to_have_text(hostile)
     assert page.locator("#family .legendtext").first.text_content() == hostile
-    assert fits(page)
+    assert (fits(page), cut_labels(page)) == (True, [])
     table = page.locator("#family .table")
     table.get_by_role("button", name="n", exact=True).click()
     expect(table.locator("td.number")).to_have_text(["9.500", "10", "\N{EN DASH}"])

@@ -116,4 +116,30 @@ def test_an_episode_that_delivered_nothing_has_no_gap(panels):
     run = benchproof.run("whatworked", "direct_qa", tasks=["wine"])
     [episode] = run.episodes()
     assert not [*panels.conditional_effects(run, episode), *panels.purchases(run, episode)]
-    assert not [*panels.effects_and_reversals(run), *panels.order_of_purchases(run)]
+    [said] = [*panels.effects_and_reversals(run), *panels.order_of_purchases(run)]
+    assert said.paragraphs == ("From 0 of 1 tasks. Left out: 1 with no graded table.",)
+
+
+def test_figures_say_how_many_tasks_have_no_table(panels, tmp_path):
+    submit = {"name": "submit", "arguments": {"table": {f"{n:04b}": n / 16 for n in range(16)}}}
+    rows = [{"task_id": "wine", "tool_calls": [submit]}, {"task_id": "*", "final_answer": "No."}]
+    (tmp_path / "some.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run = benchproof.run("whatworked", "script:some.jsonl", tasks=["wine", "nile", "co2"])
+    scatter, reversals = panels.effects_and_reversals(run)
+    for figure in (scatter, reversals):
+        assert "From 1 of 3 tasks. Left out: 2 with no graded table." in figure.caption
+    assert {tuple(point.where.values()) for point in scatter.points} == {("wine", 0)}
+
+
+def test_a_large_table_is_summed_up_and_its_losses_add_up_to_the_score(panels):
+    options = {"suite": "large"}
+    run = benchproof.run("whatworked", "control:ridge-main", options=options, tasks=["codec_cat"])
+    [episode] = run.episodes()
+    losses, best = panels.losses_and_choice(run, episode)
+    assert 0 < episode.score == pytest.approx(1 - sum(bar.value for bar in losses.bars))
+    masks, _, true, ranks = zip(*best.rows, strict=True)
+    assert (masks[0], min(ranks)) == (episode.metrics["selected"], 1)
+    assert max(true) - true[0] == pytest.approx(episode.metrics["regret"])
+    scatter, _ = panels.conditional_effects(run, episode)
+    assert len(scatter.points) < 1100
+    assert f"{len(scatter.points):,} of " in scatter.caption

@@ -84,9 +84,12 @@ class Teller:
         return [] if value is None else [self._part("", value)]
 
     def _opening(self, step: StepTrace) -> Iterator[Turn]:
-        logged = [_words(message) for message in step.messages if _role(message) in _SPEAKERS]
+        """Give what the agent was told, unless the adapter has logged that itself."""
+        logged = {_role(each): _words(each) for each in reversed(step.messages) if _role(each)}
+        told = " ".join(str(logged.get(role, "")) for role in ("system", "user"))
         for role, text in (("system", step.system), ("user", step.prompt)):
-            if text and not any(isinstance(each, str) and text in each for each in logged):
+            # Its last paragraph may state the limits, which an adapter need not pass on.
+            if text and text.rsplit("\n\n", 1)[0] not in told:
                 yield Turn(role, _SPEAKERS[role], "", self.parts(text))
         if step.images:
             yield Turn("user", "Images in the brief", "", [], images=step.images)

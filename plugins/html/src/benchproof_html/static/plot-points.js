@@ -1,5 +1,6 @@
 // Figures in a plane: scatters and curves.
 
+import { LINE_HEIGHT, linesOf } from "./labels.js";
 import { SYMBOLS, axis, bounded, cycle, eachSeries, errorBars, hover, padded, rule } from "./plot-parts.js";
 import { extent, spell, unique } from "./values.js";
 
@@ -36,12 +37,13 @@ export function plotPoints(panel, theme, width) {
   const xs = unique(panel.items.map((item) => item.x));
   const ticks = joined && xs.length <= 10 && xs.every(Number.isInteger) ? { tickvals: xs, tickangle: "auto" } : {};
   const height = panel.diagonal ? 380 : 280;
+  const room = width - 70 - linesOf(panel.y_axis, height - 70).length * LINE_HEIGHT;
   return {
     data,
-    height,
+    height: height + (linesOf(panel.x_axis, room).length - 1) * LINE_HEIGHT,
     stretches: true,
     layout: {
-      xaxis: axis(theme, panel.x_axis, width - 80, { ...(panel.log_x ? { type: "log" } : padded(both, 0.05)), ...ticks }),
+      xaxis: axis(theme, panel.x_axis, room, { ...(panel.log_x ? { type: "log" } : padded(both, 0.05)), ...ticks }),
       yaxis: axis(theme, panel.y_axis, height - 70, padded(both || panel.limits, 0.05)),
       shapes: both ? [rule(theme, { x0: both[0], y0: both[0], x1: both[1], y1: both[1] })] : [],
     },

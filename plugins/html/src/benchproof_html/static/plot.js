@@ -34,16 +34,15 @@ export function plot(panel, theme, width) {
   const { data, height, stretches, layout } = PLOTS[panel.kind](panel, theme, width);
   const names = data.filter((trace) => trace.showlegend).map((trace) => trace.name);
   const legend = legendHeight(names, width);
-  const margin = { l: 8, r: 12, b: 8, t: 8, ...layout.margin };
   return {
     data: data.map((trace) => ({ ...trace, name: wrapped(trace.name ?? "", width - LEGEND_SYMBOL - 30) })),
     stretches,
     layout: {
-      hovermode: "closest", ...layout, width, height: height + legend, margin: { ...margin, t: margin.t + legend },
+      hovermode: "closest", ...layout, width, height: height + legend, margin: { l: 8, r: 12, b: 8, t: 8, ...layout.margin },
       paper_bgcolor: theme.paper, plot_bgcolor: theme.paper, font: { family: FONT, size: 12, color: theme.muted },
       showlegend: names.length > 0, dragmode: false,
       legend: {
-        orientation: "h", xref: "container", x: 0, y: 1, yanchor: "bottom", maxheight: 1, tracegroupgap: 0,
+        orientation: "h", xref: "container", yref: "container", x: 0, y: 1, yanchor: "top", maxheight: 1, tracegroupgap: 0,
         itemsizing: "constant", font: { color: theme.ink },
       },
       hoverlabel: { bgcolor: theme.ink, bordercolor: theme.ink, font: { family: FONT, color: theme.paper } },
