@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from benchproof_study import Study
+
 ROOT = Path(__file__).resolve().parents[3]
 
 
@@ -66,6 +68,11 @@ def test_the_tutorial_finds_that_scaling_and_whitening_do_the_same_job(cli):
     assert effects["whiten"]["least"] < 0 < 15 < effects["whiten"]["greatest"]
     assert effects["scale"]["reversal"]["lowers"]["when"]["whiten"] == "true"
     assert set(analysis["interactions"][0]["factors"]) == {"scale", "whiten"}
+
+
+def test_the_study_of_the_reference_is_valid():
+    Path("study.toml").write_text(blocks("study-run.md", "toml")[0])
+    assert set(Study.open("study.toml").ask(2).model) == {"tree", "net"}
 
 
 def test_the_python_loop_of_the_reference_runs():

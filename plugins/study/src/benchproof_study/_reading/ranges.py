@@ -49,7 +49,7 @@ def began_on_a_log_scale(numbers: Values) -> bool | None:
     """
     numbers = numbers[~np.isnan(numbers)]
     low, high, first = numbers.min(), numbers.max(), numbers[:_RANDOM_TRIALS]
-    if low <= 0 or high < _RATIO_FOR_A_LOG * low or is_evenly_spread(numbers):
+    if low <= 0 or high < _RATIO_FOR_A_LOG * low:
         return None
     log_odds = np.log((high - low) / (first * np.log(high / low))).sum()
     # A share between 0 and 1 is seldom on a log scale, so that takes more evidence.
