@@ -115,7 +115,7 @@ def draw(
 
 
 @contextlib.contextmanager
-def _progress(total: int) -> Iterator[Callable[[str, int], None]]:
+def _progress(total: int) -> Iterator[Callable[[str, int, int], None]]:
     """Show a bar on a terminal, and a line now and then in a log."""
     if sys.stderr.isatty():
         from rich.console import Console
@@ -124,16 +124,18 @@ def _progress(total: int) -> Iterator[Callable[[str, int], None]]:
         columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
         with Progress(*columns, console=Console(stderr=True), transient=True) as display:
             bar = display.add_task("", total=total)
-            yield lambda doing, done: display.update(bar, description=doing, completed=done)
+            yield lambda doing, cases, tried: display.update(
+                bar, completed=cases, description=f"{tried} declarations tried" if tried else doing
+            )
         return
     printed = time.monotonic()
 
-    def report(doing: str, done: int) -> None:
+    def report(doing: str, cases: int, tried: int) -> None:
         nonlocal printed
-        if not doing[0].isdigit():
+        if not tried:
             click.echo(doing, err=True)
         elif time.monotonic() - printed > _SECONDS_BETWEEN_LINES:
-            click.echo(f"{done} of {total} cases, {doing}", err=True)
+            click.echo(f"{cases} of {total} cases, from {tried} declarations", err=True)
             printed = time.monotonic()
 
     yield report

@@ -16,7 +16,7 @@ from benchproof_usages._draw.index import Index
 from benchproof_usages._draw.labelling import label
 from benchproof_usages._draw.languages import Language
 from benchproof_usages._draw.project import Project
-from benchproof_usages._draw.pytest_checker import PytestChecker, pytest_command
+from benchproof_usages._draw.pytest_checker import PytestChecker, server_command
 from benchproof_usages._draw.records import Attempt, Settings
 from benchproof_usages._draw.syntax import Site
 from benchproof_usages._draw.toolchain import Toolchain
@@ -46,7 +46,7 @@ async def checkers(project: Project, index: Index, how: Checking) -> AsyncIterat
     if reason := why_unavailable():
         raise UsageError(f"A check runs only in the sandbox, and {reason}.")
     toolchain = Toolchain(project, index.language, how.command, how.shared)
-    kind = PytestChecker if pytest_command(how.command) else Checker
+    kind = PytestChecker if server_command(how.command) else Checker
     async with contextlib.AsyncExitStack() as stack:
         scratch = tempfile.TemporaryDirectory(prefix="benchproof-draw-", ignore_cleanup_errors=True)
         folder = Path(stack.enter_context(scratch)).resolve()
@@ -69,7 +69,7 @@ async def checkers(project: Project, index: Index, how: Checking) -> AsyncIterat
 
 
 class Draw:
-    """`report` is called with what is being done, and the number of cases so far."""
+    """`report` is told what is being done, and how many cases and declarations are done."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class Draw:
         cases: int,
         seed: int,
         checking: Checking | None,
-        report: Callable[[str, int], None],
+        report: Callable[[str, int, int], None],
     ) -> None:
         if not any(Path(path).suffix in language.grammars for path in project.files):
             raise UsageError(f"{project.root} has no {language.name} files.")
@@ -123,7 +123,7 @@ class Draw:
             )
 
     def _draw(self) -> list[Attempt]:
-        self._report("Reading the project", 0)
+        self._report("Reading the project", 0, 0)
         source = self._out / "fixtures" / self.settings.source.name
         self._project.copy(self._project.files, source)
         index = Index(Workspace(source), self._language)
@@ -176,7 +176,7 @@ class Draw:
             while site := next_untried():
                 self._keep(records.unlabelled(site))
             return
-        self._report("Running the check with nothing renamed", 0)
+        self._report("Running the check with nothing renamed", 0, 0)
         async with checkers(self._project, index, self._checking) as ready:
             jobs = [asyncio.create_task(work(checker)) for checker in ready]
             try:
@@ -193,7 +193,7 @@ class Draw:
         self._journal.append(attempt)
         self._tried[attempt.id] = attempt
         self._found += attempt.case is not None
-        self._report(f"{len(self._tried)} declarations tried", min(self._found, self._wanted))
+        self._report("Drawing", min(self._found, self._wanted), len(self._tried))
 
     def _has_cases(self) -> bool:
         return any(attempt.case for attempt in self._tried.values())

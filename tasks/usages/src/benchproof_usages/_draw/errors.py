@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import NamedTuple
 
 from benchproof_usages._draw.syntax import Site
@@ -105,7 +106,12 @@ def read_errors(output: str, files: Collection[str], root: str) -> Iterator[Erro
         yield Error(text, [spot(*place)])
     for frames, text in _TRACEBACK.findall(output):
         if not text.startswith("AssertionError"):
-            yield Error(text, [spot(*frame) for frame in reversed(_FRAME.findall(frames))])
+            yield python_error(text, [spot(*frame) for frame in reversed(_FRAME.findall(frames))])
+
+
+def python_error(text: str, frames: Sequence[Spot]) -> Error:
+    # Until Python 3.12, it is the module `enum` that raises the error for a missing member.
+    return Error(text, list(dropwhile(lambda frame: frame.path.endswith("/enum.py"), frames)))
 
 
 def _relative(path: str, files: Collection[str], root: str) -> str:

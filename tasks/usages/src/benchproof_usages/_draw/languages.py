@@ -60,11 +60,15 @@ _TYPESCRIPT = Language(
     programs=("node",),
     code_in_comments=r"\{[^{}\n]*\}|@\w+\s+\[?[\w.#]+",
 )
+# It compiles packages with their tests, reports every error, and links nothing.
+_GO_COMPILES = "go list -export -test -gcflags='-e -N -l -dwarf=false'"
 _GO = Language(
     name="go",
     grammars={".go": "tree_sitter_go:language"},
-    # It compiles every package with its tests, reports every error, and links nothing.
-    checks={"": "go list -export -test -gcflags='-e -N -l -dwarf=false' ./... > /dev/null"},
+    checks={
+        "go.work": f"{_GO_COMPILES} $(go list -m -f '{{{{.Path}}}}/...') > /dev/null",
+        "": f"{_GO_COMPILES} ./... > /dev/null",
+    },
     programs=("go",),
     code_in_comments=r"\[\*?[\w.]+\]",
     code_in_strings=r"(?!)",

@@ -7,16 +7,17 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchproof_usages._draw.checking import Checker, Rename, WorkingCopy
-from benchproof_usages._draw.errors import Error, Outcome, Spot
+from benchproof_usages._draw.errors import Outcome, Spot, python_error
 from benchproof_usages._draw.syntax import Site
 
 _SERVER = Path(__file__).with_name("pytest_server.py")
 _TRACING_SLOWS_BY = 30
-_SECONDS_TO_END = 0.5
+_SECONDS_TO_START, _SECONDS_TO_END = 30, 2
 _FAILURES_WORTH_READING = 5
 
 
@@ -28,16 +29,20 @@ class Test(NamedTuple):
     number: int
 
 
-def pytest_command(command: str) -> tuple[str, list[str]] | None:
-    """Return the interpreter and pytest's arguments, if the command only runs pytest."""
-    if re.search(r"[;&|<>$`*?\n]", command):
+def server_command(command: str) -> list[str] | None:
+    """Return what starts our server in place of a command, if all that it does is run pytest."""
+    if re.search(r"[;&|<>$`*?~\n]", command):
         return None
-    match shlex.split(command):
+    words = shlex.split(command)
+    settings = list(takewhile(re.compile(r"\w+=").match, words))
+    match words[len(settings) :]:
         case [python, "-m", "pytest", *arguments] if re.search(r"python[\d.]*$", python):
-            return python, arguments
-        case [pytest, *arguments] if Path(pytest).name == "pytest" and "=" not in pytest:
-            return pytest.removesuffix("pytest") + "python3", arguments
-    return None
+            pass
+        case [pytest, *arguments] if Path(pytest).name == "pytest":
+            python = pytest.removesuffix("pytest") + "python3"
+        case _:
+            return None
+    return ["env", *settings, python, "-c", _SERVER.read_text("utf-8"), *arguments]
 
 
 class PytestChecker(Checker):
@@ -113,19 +118,18 @@ class PytestChecker(Checker):
 
     async def _ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         if self._server is None:
-            python, arguments = pytest_command(self.command) or ("", [])
-            self._server = await self._running.enter_async_context(
-                self.copy.start(python, "-c", _SERVER.read_text("utf-8"), *arguments)
-            )
+            starting = self.copy.start(*server_command(self.command) or ())
+            self._server = await self._running.enter_async_context(starting)
         server, reply = self._server, self.copy.scratch / "reply.json"
         assert server.stdin
         assert server.stdout
         assert server.stderr
         reply.unlink(missing_ok=True)
-        request |= {"reply": str(reply), "preload": self._preload}
+        request |= {"reply": str(reply), "preload": self._preload, "seconds": seconds}
         server.stdin.write(json.dumps(request).encode() + b"\n")
         try:
-            async with asyncio.timeout(seconds):
+            # The server ends a run that is too long. This is for a server that hangs.
+            async with asyncio.timeout(seconds + _SECONDS_TO_START):
                 is_alive = await server.stdout.readline()
         except TimeoutError:
             await self.close()
@@ -141,7 +145,7 @@ class PytestChecker(Checker):
 
     def _outcome(self, reply: dict[str, Any]) -> Outcome:
         errors = [
-            Error(text, [Spot(path, line, end_column=end) for path, line, end in frames])
+            python_error(text, [Spot(path, line, end_column=end) for path, line, end in frames])
             for text, frames in reply.get("errors", ())
         ]
         passed, timed_out = reply.get("passed", False), reply.get("timed_out", False)

@@ -9,11 +9,13 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import importlib.util
+import importlib
 import itertools
 import json
 import os
 import resource
+import select
+import signal
 import sys
 import tempfile
 import threading
@@ -98,7 +100,12 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
 
     class Plugin:
         @pytest.hookimpl(hookwrapper=True)
-        def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+        def pytest_load_initial_conftests(
+            self, early_config: Any, args: list[str]
+        ) -> Generator[None, Any, None]:
+            # These two would take the tests, or the tracing of them, out of our hands.
+            for plugin, flag in (("xdist", "-n0"), ("pytest_cov", "--no-cov")):
+                args += [flag] if early_config.pluginmanager.hasplugin(plugin) else []
             outcome = yield
             if outcome.excinfo:
                 errors.extend(describe(outcome.excinfo[1]))
@@ -138,9 +145,6 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
     flags = ["-q", "--assert=plain", "--tb=no" if only is not None else "--tb=line"]
     flags += ["-p", "no:randomly", f"--maxfail={request.get('stop_after', 0)}"]
     flags += ["--continue-on-collection-errors", "-o", f"cache_dir={tempfile.gettempdir()}/pytest"]
-    # These two would take the tests, or the tracing of them, out of our hands.
-    flags += ["--no-cov"] if importlib.util.find_spec("pytest_cov") else []
-    flags += ["-n0"] if importlib.util.find_spec("xdist") else []
     if tracer:
         tracer.begin(("", "", -1))
     code = pytest.main([*sys.argv[1:], *flags], plugins=[Plugin()])
@@ -190,6 +194,16 @@ def preload(modules: list[str]) -> None:
     gc.freeze()
 
 
+def wait(child: int, lifeline: int, seconds: float) -> bool:
+    """Say whether a run ends in time, and end all that it has started."""
+    has_ended = bool(select.select([lifeline], [], [], seconds)[0])
+    os.close(lifeline)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    return has_ended
+
+
 def main() -> None:
     # As `python -m pytest` has it.
     sys.path[0] = ROOT.rstrip(os.sep)
@@ -199,12 +213,17 @@ def main() -> None:
         if request["preload"] != loaded:
             loaded = request["preload"]
             preload(["pytest", *loaded])
+        lifeline, held = os.pipe()
         if child := os.fork():
-            os.waitpid(child, 0)
+            os.close(held)
+            if not wait(child, lifeline, request["seconds"]):
+                Path(request["reply"]).write_text(json.dumps({"timed_out": True}), "utf-8")
             print(flush=True)
         else:
             try:
+                os.setpgid(0, 0)
                 answer(request)
+                os.write(held, b".")
             finally:
                 os._exit(0)
 
