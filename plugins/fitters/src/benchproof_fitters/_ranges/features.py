@@ -11,7 +11,6 @@ from benchproof_surface import inert
 
 _STRETCHES = 6
 _WAVES = 6
-_TILTING_WAVES = 2
 _WAVE_DECAY = 1.5
 
 
@@ -22,8 +21,6 @@ class Features(NamedTuple):
     """Weighted, these add up to the coordinates in which distance is measured."""
     waves: Values
     """The terms of what each factor does alone."""
-    tilts: Values
-    """The terms of the logarithm of how much the surface varies here."""
 
 
 class Layout:
@@ -34,7 +31,7 @@ class Layout:
         self._tables, axes = zip(*map(_describe, space.factors), strict=True)
         self.axes: Values = block_diag(*axes)
         """A 1 where a step runs along a coordinate."""
-        self.step_owners, self.wave_owners, self.tilt_owners = (
+        self.step_owners, self.wave_owners = (
             np.repeat(np.arange(self.factors), [table.shape[1] for table in tables])
             for tables in zip(*self._tables, strict=True)
         )
@@ -54,7 +51,7 @@ def _describe(factor: Factor) -> tuple[Features, Values]:
     count, positions = len(factor.levels), _positions(factor)
     if positions is None:
         indicators = np.vstack([np.eye(count), np.full(count, 1 / count)]) - 1 / count
-        return Features(indicators / np.sqrt(2), indicators, indicators), np.eye(count)
+        return Features(indicators / np.sqrt(2), indicators), np.eye(count)
     stretches = min(_STRETCHES, count - 1)
     steps = (np.append(positions, 0.5)[:, None] * stretches - np.arange(stretches)).clip(0, 1)
     frequencies = np.arange(1, min(_WAVES, count - 1) + 1)
@@ -63,8 +60,7 @@ def _describe(factor: Factor) -> tuple[Features, Values]:
     # A straight line is the commonest shape, and cosines are flat at both ends.
     waves[:-1, 0] = 2.4 * (0.5 - positions)
     waves /= frequencies**_WAVE_DECAY
-    features = Features(2 * (steps - 0.5) / stretches, waves, waves[:, :_TILTING_WAVES])
-    return features, np.ones((stretches, 1))
+    return Features(2 * (steps - 0.5) / stretches, waves), np.ones((stretches, 1))
 
 
 def _positions(factor: Factor) -> Values | None:

@@ -15,7 +15,7 @@ from benchproof_fitters._design import (
 from benchproof_fitters._kriging import MAX_OBSERVATIONS
 from benchproof_fitters._ranges.features import Features, Layout
 from benchproof_fitters._ranges.sampler import sample_shapes
-from benchproof_fitters._ranges.shape import Prior, T
+from benchproof_fitters._ranges.shape import Prior
 from benchproof_fitters._ranges.solution import Data, Solution
 from benchproof_surface import representatives, sample
 
@@ -24,6 +24,7 @@ _DRAWS = 32
 _BLOCK = 128
 _MOST_BLOCKS = 4
 _EVALUATIONS = 800
+_EVALUATIONS_PER_CELL = 16
 _FEWEST_TO_LEARN_FROM = 3
 _POINTS_AT_A_TIME = 8192
 _CANDIDATES = _TARGETS = 256
@@ -66,7 +67,8 @@ class _Process(Surface):
         learned = rows[: _MOST_BLOCKS * _BLOCK]
         blocks = [self._data(each) for each in np.array_split(learned, -(-len(learned) // _BLOCK))]
         if self._span and len(rows) >= _FEWEST_TO_LEARN_FROM:
-            evaluations = int(T["ev"] * _EVALUATIONS / np.sqrt(len(blocks)))
+            # Few observations leave the prior nearly as it is, and many make each step dear.
+            evaluations = min(_EVALUATIONS_PER_CELL * (len(rows) + 10), _EVALUATIONS // len(blocks))
             shapes = sample_shapes(prior, blocks, _SHAPES, evaluations, generator)
         else:
             shapes = [prior.shape(np.zeros(prior.size))]

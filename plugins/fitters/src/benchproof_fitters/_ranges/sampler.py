@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchproof_fitters._design import Values
-from benchproof_fitters._ranges.shape import Prior, Shape, T
+from benchproof_fitters._ranges.shape import Prior, Shape
 from benchproof_fitters._ranges.solution import Data, Solution
 
 _LEAPS = 8

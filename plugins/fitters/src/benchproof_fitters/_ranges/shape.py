@@ -1,7 +1,7 @@
 """One guess at the shape of a surface, and the prior of such guesses.
 
 The warped outcome is a sum of what each factor does alone, a Matern process on all factors
-together, and noise. The last two are scaled by an amplitude that varies over the space.
+together, and noise. The process has a variance of 1.
 """
 
 from typing import NamedTuple
@@ -18,35 +18,34 @@ _LEAST_NOISE = 1e-5
 _SMOOTHNESS = 1.5
 _FREQUENCIES = 192
 _TAIL_EMPHASIS = 3
-import os
+_FEW_FACTORS = 5
+_LOGARITHMS = (-30, 12)
 
-T = dict(
-    m=-0.3,
-    g=0.5,
-    f=1.2,
-    c=0.5,
-    am=-2.0,
-    ag=1.0,
-    af=1.5,
-    al=1.5,
-    t=0.35,
-    nm=-4.5,
-    ns=2.0,
-    em=-1.0,
-    es=2.0,
-    wide=1.0,
-    ev=1.0,
-)
-T.update(eval(os.environ.get("TUNE", "{}")))
+
+class _Normal(NamedTuple):
+    """The prior of a logarithm: its mean, and the deviations of the parts that add up to it."""
+
+    mean: float
+    common: float
+    """Shared by all of its kind."""
+    of_relevance: float = 0.0
+    """Shared by a factor's steps and waves: what matters with others tends to matter alone."""
+    own: float = 0.0
+    """Of one step, or of one factor's waves."""
+
+
+_STEPS = _Normal(mean=-0.3, common=0.5, of_relevance=1.2, own=0.5)
+_WAVES = _Normal(mean=-2.0, common=1.0, of_relevance=1.5, own=1.5)
+_NOISE = _Normal(mean=-4.5, common=2.0)
+_MARGIN = _Normal(mean=-1.0, common=2.0)
 
 
 class Parameters(NamedTuple):
-    """Of a shape, or the gradient by them. All but the tilts are logarithms."""
+    """The logarithms of a shape's parameters, or the gradient by them."""
 
     steps: Values
     waves: Values
     """The variances of their weights."""
-    tilts: Values
     noise: Values
     margins: Values
     """How far the outcome's floor and ceiling lie beyond what was seen, in its spans."""
@@ -60,46 +59,44 @@ class Prior:
         steps, waves = (
             np.eye(layout.factors)[owners] for owners in (layout.step_owners, layout.wave_owners)
         )
-        sizes = [len(steps), len(waves), len(layout.tilt_owners), 1, 2]
+        sizes = [len(steps), len(waves), 1, 2]
         self._ends = np.cumsum(sizes)
         # With more factors, each is expected to do less.
-        crowding = np.log(max(layout.factors / 5, 1))
-        self._means = np.repeat(
-            [T["m"] - crowding / 2, T["am"] - crowding, 0, T["nm"], T["em"]], sizes
+        crowding = np.log(max(layout.factors / _FEW_FACTORS, 1))
+        means = [_STEPS.mean - crowding / 2, _WAVES.mean - crowding, _NOISE.mean, _MARGIN.mean]
+        self._means = np.repeat(means, sizes)
+        relevance = np.vstack(
+            [
+                _STEPS.of_relevance * steps,
+                _WAVES.of_relevance * waves,
+                np.zeros((3, layout.factors)),
+            ]
         )
-        own = block_diag(
-            np.column_stack([np.full(len(steps), T["g"]), T["c"] * np.eye(len(steps))]),
-            np.column_stack([np.full(len(waves), T["ag"]), T["af"] * waves]),
-            T["t"] * np.exp(-crowding / 2) * np.eye(sizes[2]),
-            np.diag([T["ns"], T["es"], T["es"]]),
+        rest = block_diag(
+            np.column_stack([np.full(len(steps), _STEPS.common), _STEPS.own * np.eye(len(steps))]),
+            np.column_stack([np.full(len(waves), _WAVES.common), _WAVES.own * waves]),
+            np.diag([_NOISE.common, _MARGIN.common, _MARGIN.common]),
         )
-        # A factor that matters together with others tends to matter alone too.
-        relevance = np.zeros((len(own), layout.factors))
-        relevance[: self._ends[1]] = np.vstack([T["f"] * steps, T["al"] * waves])
-        self._loadings = np.hstack([relevance, own])
+        self._loadings = np.hstack([relevance, rest])
         self.size = self._loadings.shape[1]
 
     def shape(self, latent: Values) -> "Shape":
-        flat, (a, b, c, d, _) = self._means + self._loadings @ latent, self._ends
-        flat = flat.clip(-30, 12)
-        return Shape(self._layout, Parameters(flat[:a], flat[a:b], flat[b:c], flat[c:d], flat[d:]))
+        flat = (self._means + self._loadings @ latent).clip(*_LOGARITHMS)
+        return Shape(self._layout, Parameters(*np.split(flat, self._ends[:-1])))
 
     def pull_back(self, gradient: Parameters) -> Values:
-        return np.concatenate(gradient) @ self._loadings
+        return np.asarray(np.concatenate(gradient) @ self._loadings)
 
 
 class Shape:
     def __init__(self, layout: Layout, parameters: Parameters) -> None:
         self._stretches = np.exp(parameters.steps)[:, None] * layout.axes
-        self.wave_variances, self._tilts = np.exp(parameters.waves), parameters.tilts
+        self.wave_variances = np.exp(parameters.waves)
         self.noise = _LEAST_NOISE + float(np.exp(parameters.noise[0]))
         self._margins = _LEAST_MARGIN + np.exp(parameters.margins)
 
     def coordinates(self, features: Features) -> Values:
-        return features.steps @ self._stretches.astype(features.steps.dtype)
-
-    def amplitudes(self, features: Features) -> Values:
-        return np.exp(features.tilts @ self._tilts.astype(features.tilts.dtype))
+        return np.asarray(features.steps @ self._stretches.astype(features.steps.dtype))
 
     def warp(self, outcomes: Values) -> tuple[Values, Values]:
         """Spread out outcomes in [0, 1] that crowd a floor or a ceiling. Return the slopes too."""
@@ -120,24 +117,27 @@ class Shape:
         shares = strata ** (_TAIL_EMPHASIS - 1)
         return directions / lengths, np.sqrt(shares / shares.sum())
 
-    def gradient(
+    def pull_back(
         self,
         features: Features,
         outcomes: Values,
+        *,
         of_coordinates: Values,
+        of_wave_variances: Values,
+        of_noise: float,
         of_warped: Values,
-        of_log_slopes: float,
-    ) -> tuple[Values, Values]:
-        """Apply the chain rule, and return the gradients of the steps and of the margins."""
-        of_steps = (features.steps.T @ of_coordinates * self._stretches).sum(axis=1)
+        of_each_log_slope: float,
+    ) -> Parameters:
+        """Apply the chain rule."""
         pulls = 1 / np.stack([outcomes + self._margins[0], 1 - outcomes + self._margins[1]])
         of_margins = pulls @ of_warped * [1, -1]
-        of_margins -= of_log_slopes * (pulls**2 / pulls.sum(axis=0)).sum(axis=1)
-        return of_steps, of_margins * (self._margins - _LEAST_MARGIN)
-
-    @property
-    def free_noise(self) -> float:
-        return self.noise - _LEAST_NOISE
+        of_margins -= of_each_log_slope * (pulls**2 / pulls.sum(axis=0)).sum(axis=1)
+        return Parameters(
+            steps=(features.steps.T @ of_coordinates * self._stretches).sum(axis=1),
+            waves=of_wave_variances * self.wave_variances,
+            noise=np.array([of_noise * (self.noise - _LEAST_NOISE)]),
+            margins=of_margins * (self._margins - _LEAST_MARGIN),
+        )
 
 
 def matern(left: Values, right: Values) -> tuple[Values, Values]:

@@ -25,15 +25,11 @@ class Data(NamedTuple):
 
 class Solution:
     def __init__(self, shape: Shape, data: Data) -> None:
-        self._shape, self._data, features = shape, data, data.features
-        self._coordinates = shape.coordinates(features)
-        self._amplitudes = shape.amplitudes(features)
-        self._matern, self._decay = matern(self._coordinates, self._coordinates)
-        self._strengths = np.outer(self._amplitudes, self._amplitudes)
-        self._matern *= self._strengths
-        self._noise = shape.noise * self._amplitudes**2 * data.noisiness
-        gram = self._matern + (features.waves * shape.wave_variances) @ features.waves.T
-        gram.flat[:: len(gram) + 1] += self._noise
+        self._shape, self._data, waves = shape, data, data.features.waves
+        self._coordinates = shape.coordinates(data.features)
+        gram, self._decay = matern(self._coordinates, self._coordinates)
+        gram += (waves * shape.wave_variances) @ waves.T
+        gram.flat[:: len(gram) + 1] += shape.noise * data.noisiness
         root, failed = lapack.dpotrf(gram.T, lower=True, overwrite_a=True)
         if failed:
             raise np.linalg.LinAlgError("The kernel is not positive definite.")
@@ -43,44 +39,31 @@ class Solution:
         inverse.flat[:: len(gram) + 1] /= 2
 
         self._warped, slopes = shape.warp(data.outcomes)
-        self._towards_level = inverse.sum(axis=1)
-        self._precision = max(self._towards_level.sum(), _TINY)
+        precision = max(inverse.sum(), _TINY)
+        self._towards_level = inverse.sum(axis=1) / precision
         self._projector = inverse
-        self._projector -= np.outer(self._towards_level, self._towards_level / self._precision)
+        self._projector -= np.outer(self._towards_level, self._towards_level * precision)
         self._weights = self._projector @ self._warped
         self._freedom = max(len(gram) - 1, 1)
         self._scale = max(self._weights @ self._warped, _TINY) / self._freedom
         # One slope of the warp for each degree of freedom, so that rescaling it changes nothing.
-        self.log_likelihood = float(
-            self._freedom * (np.log(slopes).mean() - np.log(self._scale) / 2)
-            - volume
-            - np.log(self._precision) / 2
-        )
+        of_scale = self._freedom * (np.log(slopes).mean() - np.log(self._scale) / 2)
+        self.log_likelihood = float(of_scale - volume - np.log(precision) / 2)
 
     def gradient(self) -> Parameters:
-        shape, features = self._shape, self._data.features
+        data, places, waves = self._data, self._coordinates, self._data.features.waves
         # Twice the gradient by the gram.
         pull = np.outer(self._weights, self._weights / self._scale)
         pull -= self._projector
-        of_noise = pull.diagonal() * self._noise
-        of_amplitudes = np.vecdot(pull, self._matern) + of_noise
-        of_waves = np.vecdot(pull @ features.waves, features.waves, axis=0) * shape.wave_variances
-        pull *= self._strengths
-        pull *= self._decay
-        of_coordinates = pull @ self._coordinates - pull.sum(axis=1)[:, None] * self._coordinates
-        of_steps, of_margins = shape.gradient(
-            features,
-            self._data.outcomes,
-            of_coordinates,
-            -self._weights / self._scale,
-            self._freedom / len(pull),
-        )
-        return Parameters(
-            steps=of_steps,
-            waves=of_waves / 2,
-            tilts=of_amplitudes @ features.tilts,
-            noise=np.array([of_noise.sum() / 2 * shape.free_noise / shape.noise]),
-            margins=of_margins,
+        attraction = pull * self._decay
+        return self._shape.pull_back(
+            data.features,
+            data.outcomes,
+            of_coordinates=attraction @ places - attraction.sum(axis=1)[:, None] * places,
+            of_wave_variances=(pull @ waves * waves).sum(axis=0) / 2,
+            of_noise=pull.diagonal() @ data.noisiness / 2,
+            of_warped=-self._weights / self._scale,
+            of_each_log_slope=self._freedom / len(pull),
         )
 
     def draws(
@@ -91,32 +74,36 @@ class Solution:
         Return the expected outcomes and the deviations of one run, of the shape (count, points).
         """
         shape, known, precision = self._shape, self._data.features, features.steps.dtype
-        # The scale is itself uncertain, by as much as its degrees of freedom say.
-        scales = np.sqrt(self._scale * self._freedom / generator.chisquare(self._freedom, count))
         frequencies, strengths = shape.frequencies(generator)
-        of_cosines, of_sines, of_waves, noise = (
-            (deviations[:, None] * scales * generator.standard_normal((len(deviations), count)))
-            for deviations in (strengths, strengths, shape.wave_variances**0.5, self._noise**0.5)
-        )
+        # The scale is itself uncertain, by as much as its degrees of freedom say.
+        chance = generator.chisquare(self._freedom, count // 2 + 1).repeat(2)[:count]
+        scales = np.sqrt(self._scale * self._freedom / chance)
+
+        def normal(variances: Values) -> Values:
+            """Draw in opposite pairs, whose mean is exact."""
+            half = generator.standard_normal((len(variances), count // 2 + 1, 1))
+            pairs = (half * [1, -1]).reshape(len(variances), -1)[:, :count]
+            return np.asarray(np.sqrt(variances)[:, None] * scales * pairs)
+
+        of_cosines, of_sines = normal(strengths**2), normal(strengths**2)
+        of_waves, noise = normal(shape.wave_variances), normal(shape.noise * self._data.noisiness)
 
         def rough(coordinates: Values) -> Values:
             kind = coordinates.dtype
             phases = coordinates @ frequencies.astype(kind)
-            return np.cos(phases) @ of_cosines.astype(kind) + np.sin(phases) @ of_sines.astype(kind)
+            cosines = np.cos(phases) @ of_cosines.astype(kind)
+            return np.asarray(cosines + np.sin(phases) @ of_sines.astype(kind))
 
-        drawn = self._amplitudes[:, None] * rough(self._coordinates) + known.waves @ of_waves
-        misfit = self._warped[:, None] - drawn - noise
-        weights = self._projector @ misfit
-        levels = (self._towards_level @ misfit / self._precision).astype(precision)
+        misfit = self._warped[:, None] - rough(self._coordinates) - known.waves @ of_waves - noise
+        weights, levels = self._projector @ misfit, self._towards_level @ misfit
         of_waves += shape.wave_variances[:, None] * (known.waves.T @ weights)
-        weights = (self._amplitudes[:, None] * weights).astype(precision)
 
-        coordinates, observed = shape.coordinates(features), self._coordinates.astype(precision)
+        weights, observed = weights.astype(precision), self._coordinates.astype(precision)
+        coordinates = shape.coordinates(features)
         blocks = np.array_split(coordinates, len(coordinates) // _POINTS_AT_A_TIME + 1)
         joint = np.vstack([rough(block) + matern(block, observed)[0] @ weights for block in blocks])
-        amplitudes = shape.amplitudes(features)[:, None]
-        warped = levels + features.waves @ of_waves.astype(precision) + amplitudes * joint
+        warped = levels + joint + features.waves @ of_waves.astype(precision)
         # The warp bends noise, which two points either side of the middle allow for.
-        scatter = amplitudes * (scales * np.sqrt(shape.noise)).astype(precision)
+        scatter = scales * np.sqrt(shape.noise)
         low, high = shape.unwarp(warped - scatter), shape.unwarp(warped + scatter)
         return (high + low).T / 2, (high - low).T / 2

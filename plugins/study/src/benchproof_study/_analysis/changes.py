@@ -83,7 +83,7 @@ class DrawnChange(Change):
     """Worked out on each surface that was drawn, as it must be where there are ranges."""
 
     def __init__(self, model: Model, part: Slice, move: Move) -> None:
-        self._model, self.move = model, move
+        self._model, self.move, self._widening = model, move, part.widening
         at_stops = with_levels(part.backgrounds[0, :1, None], move.factor, *part.levels)[0]
         halves = model.halves.of(at_stops)[:, move.factor]
         sides = [part.weights * (halves == level) for level in (move.old, move.new)]
@@ -108,7 +108,7 @@ class DrawnChange(Change):
     def estimate(self, rows: Rows | None = None) -> Estimate:
         rows = np.ones(len(self.pairs), dtype=bool) if rows is None else rows
         of_folds = self._model.fold_margin(self._points[rows], DIFFERENCE, LEVEL)
-        return _summarize(average(self._draws, self._among(rows)), of_folds)
+        return self._summarize(average(self._draws, self._among(rows)), of_folds)
 
     def with_another(self, other: Move) -> Estimate | None:
         levels = self.pairs[:, 0, other.factor]
@@ -116,15 +116,15 @@ class DrawnChange(Change):
         both = (before.any(axis=1) & after.any(axis=1))[:, None]
         if not both.any():
             return None
-        return _summarize(average(self._draws, after & both) - average(self._draws, before & both))
+        sides = [average(self._draws, side & both) for side in (before, after)]
+        return self._summarize(sides[1] - sides[0])
 
     def _among(self, rows: Rows) -> Rows:
         chosen = self._usable.copy()
         chosen[self._usable] = rows
         return chosen
 
-
-def _summarize(draws: Values, further_margin: float = 0.0) -> Estimate:
-    mean = float(draws.mean())
-    below, above = (math.hypot(end - mean, further_margin) for end in bounds(draws))
-    return Estimate(mean=mean, low=mean - below, high=mean + above, measured=False)
+    def _summarize(self, draws: Values, further_margin: float = 0.0) -> Estimate:
+        mean, ends = float(draws.mean()), bounds(draws, self._widening)
+        below, above = (math.hypot(end - mean, further_margin) for end in ends)
+        return Estimate(mean=mean, low=mean - below, high=mean + above, measured=False)

@@ -18,11 +18,11 @@ def curves(results: Results, slices: Slices) -> Iterator[Curve]:
         if not len(draws):
             continue
         values = [float(factor.levels[level]) for level in part.levels]
-        columns = np.vstack([draws.mean(axis=0), bounds(draws)])
+        columns = np.vstack([draws.mean(axis=0), bounds(draws, part.widening)])
         outcomes = np.exp(columns.T) if results.log else columns.T
         merits = -draws if results.minimize else draws
         best = int(merits.mean(axis=0).argmax())
-        first, last = bounds(merits.argmax(axis=1))
+        first, last = bounds(merits.argmax(axis=1), part.widening)
         # The very best may lie between two stops, unless there is no number between them.
         slack = int(len(values) < len(factor.levels))
         yield Curve(

@@ -18,16 +18,17 @@ def importance(model: Model, slices: Slices, untold: Collection[str]) -> tuple[I
     """Leave out the `untold` factors, whose effects the runs cannot separate from others'."""
     found = []
     for number, factor in enumerate(model.space.factors):
-        if factor.name not in untold:
-            shares = _shares(slices.along(number), slices.unexplained)
-            if not shares.size:
-                continue
-            summarize = _about_the_measured if slices.all_run else _of_draws
-            (share, *alone), (total, *together) = map(summarize, shares)
-            known = not slices.all_run or model.trust.noise is not None
-            ends = [*alone, *together] if known else [None] * 4
-            intervals = dict(zip(("low", "high", "total_low", "total_high"), ends, strict=True))
-            found.append(Importance(factor=factor.name, share=share, total=total, **intervals))
+        part = slices.along(number)
+        if factor.name in untold or not part.weights.any():
+            continue
+        (share, *alone), (total, *together) = (
+            _about_the_measured(shares) if slices.all_run else _of_draws(shares, part.widening)
+            for shares in _shares(part, slices.unexplained)
+        )
+        known = not slices.all_run or model.trust.noise is not None
+        ends = [*alone, *together] if known else [None] * 4
+        intervals = dict(zip(("low", "high", "total_low", "total_high"), ends, strict=True))
+        found.append(Importance(factor=factor.name, share=share, total=total, **intervals))
     return tuple(sorted(found, key=lambda each: -each.share))
 
 
@@ -47,9 +48,11 @@ def _shares(part: Slice, unexplained: Values | float) -> Values:
     return np.asarray(shares[:, sums > 0].reshape(2, -1).clip(0, 1))
 
 
-def _of_draws(shares: Values) -> tuple[float, float, float]:
-    """Round outwards: no draw has a factor do exactly nothing, though many factors do."""
-    low, high = bounds(shares) * _RESOLUTION
+def _of_draws(shares: Values, widening: float) -> tuple[float, float, float]:
+    # As an angle, a share has much the same error whatever its size.
+    angles = bounds(np.arcsin(np.sqrt(shares)), widening).clip(0, np.pi / 2)
+    # Rounded outwards: no draw has a factor do exactly nothing, though many factors do.
+    low, high = np.sin(angles) ** 2 * _RESOLUTION
     return float(np.median(shares)), math.floor(low) / _RESOLUTION, math.ceil(high) / _RESOLUTION
 
 

@@ -18,6 +18,7 @@ from benchproof_study._analysis.ranges import setting_of, with_positions
 from benchproof_study._reading.results import Results
 
 _CELLS_FOR_EACH_TERM = 2
+_CROWDED = 0.1
 
 
 def findings_of(
@@ -117,6 +118,12 @@ def _of_the_fit(model: Model, effects: Effects, fitter: str) -> Iterator[str]:
         yield (
             f"With over {MAX_FITTED_CELLS:,} different configurations, an approximation takes the "
             f"fitter's place: {model.trust.model}."
+        )
+    if model.ranged and effects.slices.crowding > _CROWDED:
+        yield (
+            "The runs crowd into part of the space, as an optimiser's do. Shares, curves and "
+            "effects are averages over all of it, so they rest on the few runs elsewhere, and "
+            "their intervals are widened. Runs at random settings would narrow them most."
         )
     if model.ranged and fitter not in (DEFAULT, model.trust.model):
         yield f"The fitter {fitter} takes no ranges, so {model.trust.model} takes its place."

@@ -23,6 +23,10 @@ _POINTS_TIMES_CELLS = 12_000_000
 _CELLS_AT_LEAST = 400
 _VALUES_OF_A_MEASURED_GRID = 1 << 22
 _FEWEST_MEASURED_DRAWS = 20
+_UNEVEN_BY_CHANCE = 0.7
+# No model is exactly right, least of all far from its runs. These make intervals cover as often
+# as they should on the development problems of benchmarks/study_tuning.py.
+_WIDENING, _WIDENING_BY_CROWDING = 1.1, 1.7
 
 
 class Slice(NamedTuple):
@@ -37,6 +41,8 @@ class Slice(NamedTuple):
     """(groups, backgrounds): where the factor is not inert."""
     values: Values
     """(groups, draws, backgrounds, stops)"""
+    widening: float
+    """By how much an interval must be wider than the draws say."""
 
 
 class Slices:
@@ -47,6 +53,9 @@ class Slices:
         self._generator, self.all_run = np.random.default_rng([seed, 1]), all_run
         self._stops = [stops(factor) for factor in self._space.factors]
         self._listed = all_run or (not model.ranged and grid_size(self._space) <= _MOST_LISTED)
+        self.crowding = 0.0 if all_run else _crowding(model)
+        """How unevenly the runs cover the space, from 0 to 1."""
+        self._widening = _WIDENING + _WIDENING_BY_CROWDING * self.crowding
         self.unexplained: Values | float = 0.0
         """The variance of runs about each surface: (groups, draws)."""
         if all_run:
@@ -76,9 +85,8 @@ class Slices:
             rows = self._points(backgrounds, factor).reshape(-1, len(self._stops))
             weights = weights * self._allowed(rows).reshape(weights.shape)
         active = ~inert(self._space, backgrounds)[..., factor]
-        return Slice(
-            levels, backgrounds, weights, active, values.reshape(*by_draw, -1, len(levels))
-        )
+        values = values.reshape(*by_draw, -1, len(levels))
+        return Slice(levels, backgrounds, weights, active, values, self._widening)
 
     def _points(self, backgrounds: Configurations, factor: int) -> Configurations:
         rows = backgrounds.reshape(-1, 1, backgrounds.shape[-1])
@@ -133,6 +141,23 @@ def average(values: Values, weights: Values | NDArray[np.bool_]) -> Values:
     return means.reshape(-1, *means.shape[2:])
 
 
-def bounds(draws: Values, level: float = LEVEL) -> Values:
-    """Return the ends of the central interval, over the first axis."""
-    return np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=0)
+def bounds(draws: Values, widening: float = 1.0) -> Values:
+    """Return the ends of the central interval over the first axis, widened about the median."""
+    low, median, high = np.quantile(draws, [(1 - LEVEL) / 2, 0.5, (1 + LEVEL) / 2], axis=0)
+    return np.asarray(median + widening * np.stack([low - median, high - median]))
+
+
+def _crowding(model: Model) -> float:
+    """Average how far each factor's runs are from even, beyond what chance would give."""
+    points, excesses = model.cells.points, []
+    for factor, levels, idle in zip(
+        model.space.factors, points.T, inert(model.space, points).T, strict=True
+    ):
+        if count := int((~idle).sum()):
+            seen = np.bincount(levels[~idle], minlength=len(factor.levels)).cumsum()[:-1] / count
+            middles = np.array(
+                factor.positions or (np.arange(len(seen) + 1) + 0.5) / (len(seen) + 1)
+            )
+            even = (middles[1:] + middles[:-1]) / 2
+            excesses.append(np.abs(seen - even).max() - _UNEVEN_BY_CHANCE / np.sqrt(count))
+    return max(0.0, float(np.mean(excesses)))
