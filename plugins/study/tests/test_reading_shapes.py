@@ -243,6 +243,13 @@ def test_a_run_that_ends_in_nan_does_not_count_by_its_last_number(nan):
     )
 
 
+def test_iterations_are_repeats_unless_the_outcome_follows_them():
+    frame = pd.DataFrame(itertools.product("pq", range(10)), columns=["a", "iteration"])
+    assert len(read(frame.eval("y = iteration ** 0.5")).values) == 2
+    repeats = read(frame.assign(y=np.random.default_rng(0).random(20)))
+    assert (len(repeats.values), "--rows last" in repeats.notes[0]) == (20, True)
+
+
 def test_the_epoch_at_which_each_run_ended_makes_no_log():
     ends = np.random.default_rng(0).integers(10, 40, 12)
     assert len(read(pd.DataFrame({"a": list("pq") * 6, "epoch": ends, "y": 1})).values) == 12

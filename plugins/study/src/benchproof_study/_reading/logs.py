@@ -13,6 +13,9 @@ from benchproof_study._reading.trackers import Tracker
 
 Which: TypeAlias = Literal["last", "best", "all"]
 
+_ALSO_FOR_REPEATS = ("iteration", "iter", "round")
+_CLEAR_TREND = 2.5
+"""In standard errors of a correlation."""
 _ROWS_OF_A_RUN = 2
 _SHARE_STARTING_ALIKE = 0.8
 _FULLNESS_KEPT = 0.95
@@ -31,6 +34,19 @@ class Log:
         keys = [order] if scores is None else [order, scores]
         ranked = np.lexsort([*(np.nan_to_num(key, nan=-np.inf) for key in keys), self.runs])
         return np.sort(ranked[np.cumsum(np.bincount(self.runs)) - 1])
+
+    def may_be_repeats(self, scores: Values) -> bool:
+        """A benchmark's "iteration" counts repeats, and then the outcome does not follow it."""
+        if self.progress is None or not self.progress.has_word(_ALSO_FOR_REPEATS):
+            return False
+        known = ~np.isnan(scores + self.progress.numbers)
+        runs = combine(self.runs[known])
+        moved, changed = (
+            each[known] - (np.bincount(runs, each[known]) / np.bincount(runs))[runs]
+            for each in (self.progress.numbers, scores)
+        )
+        lengths = np.linalg.norm(moved) * np.linalg.norm(changed)
+        return bool(abs(moved @ changed) * np.sqrt(len(runs)) < _CLEAR_TREND * lengths)
 
     def changes(self, column: Column) -> bool:
         """Say whether a column changes within runs. A cell left empty is no change."""

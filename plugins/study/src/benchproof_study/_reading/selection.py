@@ -57,6 +57,12 @@ class Selection:
             if log is None:
                 return
             scores = -outcome.values[logged] if minimize else outcome.values[logged]
+            if which is None and not self.tracker.is_present and log.may_be_repeats(scores):
+                self.notes.append(
+                    f"{outcome.name} shows no trend within runs, so their rows are taken as "
+                    "repeats. If they are a log, give --rows last."
+                )
+                return
             picked = logged[log.pick(scores if which == "best" else None)]
             if is_filled[picked].mean() > 0.5:
                 self._note_log(log, columns, which or "last")
@@ -124,5 +130,5 @@ class Selection:
             note += "."
         else:
             name = log.progress.name
-            note += f", by {name}. Choose otherwise with --rows best or --where {name}=N."
+            note += f", by {name}. Choose otherwise with --rows or --where."
         self.notes.append(note)
