@@ -102,6 +102,26 @@ def test_rows_that_repeat_under_headings_are_told_apart():
     assert columns(sheet) == {"section": list("SSLL"), "m": list("abab"), "acc": list("1212")}
 
 
+def test_a_bold_row_of_one_cell_is_a_heading_too():
+    sheet = read("|m|acc|\n|-|-|\n|**S**||\n|a|1[^2]|\n|*L*||\n|a|2|")
+    assert columns(sheet) == {"section": ["S", "L"], "m": ["a", "a"], "acc": ["1", "2"]}
+
+
+def test_bare_rows_of_latex_with_their_deviations_apart():
+    rows = [
+        r"m & \multicolumn{2}{c}{acc} \\",
+        r"\midrule",
+        r"a & 1 & $\pm$0.2 \\",
+        "b & $2.0_{0.1}$",
+    ]
+    assert columns(read("\n".join(rows))) == {"m": ["a", "b"], "acc": ["1 ± 0.2", "2.0 (0.1)"]}
+
+
+def test_a_command_that_uses_itself_comes_to_an_end():
+    sheet = read(r"\def\a{" + r"\a" * 900 + r"}\begin{tabular}{ll} m & acc \\ \a & 1")
+    assert sheet.cells(1) == ["1"]
+
+
 RUNS = pd.DataFrame({"m": list("aabb"), "lr": [1, 1, 2, 2], "acc": [1.5, 3.5, 5.5, 9.5]})
 
 
@@ -150,9 +170,11 @@ RECORDS = FLAT.to_dict("records")
         json.dumps(FLAT.to_dict("list")),
         json.dumps([["m", "acc"], ["a", 1.5], ["b", 2.5]]),
         json.dumps({"seed": 1, "best": RECORDS[1], "results": {"runs": RECORDS}}, indent=2),
+        "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+        json.dumps([{"m": each["m"], "runs": [{"acc": each["acc"]}]} for each in RECORDS]),
         f"```json\n{json.dumps(RECORDS, indent=2)}\n```\n",
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_json_is_read_in_its_usual_shapes(content):
     assert columns(read(content)) == {"m": ["a", "b"], "acc": ["1.5", "2.5"]}
@@ -165,9 +187,9 @@ def test_the_keys_of_runs_become_a_column():
         "config.lr": ["1", ""],
         "test.acc": ["3", "4"],
     }
-    seeds = json.dumps({"a": {"acc": [1, 2]}, "b": {"acc": [3, 4]}})
-    assert columns(read(seeds)) == {"name": list("aabb"), "acc": list("1234")}
-    assert columns(read(seeds, sheet="b")) == {"acc": list("34")}
+    seeds = json.dumps({"a": {"acc": [1, 2]}, "b": {"acc": [3]}})
+    assert columns(read(seeds)) == {"name": list("aab"), "acc": list("123")}
+    assert columns(read(seeds, sheet="b")) == {"acc": ["3"]}
 
 
 def test_a_list_is_spread_out_when_an_item_is_asked_for():

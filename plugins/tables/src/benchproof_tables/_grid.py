@@ -19,6 +19,7 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 HEADER_ROWS = 50
 _NAMES_SHOWN = 3
+_LETTER = re.compile(r"[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,9 @@ class Request:
         return plain_header(rows, top) if self.verbatim else stacked_header(rows, top)
 
     def _may_name(self, row: Row) -> bool:
+        """Tell quickly whether a row has a wanted name, or a part of a stacked one."""
+        if all(map(_LETTER.search, self.columns)):
+            row = list(filter(_LETTER.search, row))
         keys = {self.key(without_unit(cell)) for cell in row if cell} - {""}
         return any(key in name for key in keys for name in self._keys) or self.is_among(row)
 

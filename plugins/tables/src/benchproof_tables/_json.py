@@ -19,7 +19,7 @@ _AS_TYPED = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=lambda word: word * (word != "NaN"), strict=False
 )
 # JSON under a comment is still JSON, whose message names the line.
-_START = re.compile(r'\s*((//|#|```).*\n){0,50}\s*(\[\s*\[\s*"|(\[\s*)?\{\s*["}])')
+_START = re.compile(r'\s*+((//|#|```).*\n){0,50}\s*+(\[\s*\[\s*"|(\[\s*)?\{\s*["}])')
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _SECOND_OBJECT = re.compile(r"\s*\{.*\}[ \t]*\n\s*\S")
 
@@ -34,6 +34,9 @@ def read_json(text: str, request: Request) -> Sheet:
     try:
         if _SECOND_OBJECT.match(text) and _is_whole(text.lstrip().partition("\n")[0]):
             return _read_lines(text, request)
+        # jq prints one object after another, each on lines of its own.
+        if text.startswith("{") and "\n}\n{" in text:
+            text = "[" + text.replace("\n}\n{", "\n},\n{") + "]"
         return _read_document(_parse(text, 1, request), request)
     except RecursionError as error:
         raise UsageError(f"{request.source}: too deeply nested.") from error

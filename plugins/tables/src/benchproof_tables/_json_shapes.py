@@ -26,26 +26,32 @@ def find_records(value: Any, request: Request, depth: int = _DEEPEST_TABLE) -> F
         texts = [name for name, item in value.items() if isinstance(item, str)]
         if request.is_among(texts):  # Its lists are then cells, and not columns or tables.
             return [((), value)]
+    if not depth:
+        return []
     if (records := as_records(value) or _as_columns(value, request)) is not None:
-        names = (name for record in records for name in flatten(record, request))
-        return [((), record) for record in records] if _has_column(names, request) else []
-    if not isinstance(value, dict) or not depth:
+        if _has_column((name for each in records for name in flatten(each, request)), request):
+            return [((), record) for record in records]
+        return [found for record in records for found in _inherited(record, request, depth)]
+    if not isinstance(value, dict):
         return []
     inner = {
-        key: found
-        for key, item in value.items()
-        if (found := find_records(item, request, depth - 1))
+        key: found for key, it in value.items() if (found := find_records(it, request, depth - 1))
     }
-    if any(len(found) > 1 for found in inner.values()):
-        if len(inner) == 1:
-            return inner.popitem()[1]
-        # Beside a table, a single record is its summary or its best row.
-        tables = {key: found for key, found in inner.items() if len(found) > 1}
-        if len(tables) == 1:
-            return tables.popitem()[1]
-    elif len(inner) == 1 or request.is_among(flatten(value, request)):
+    tables = {key: found for key, found in inner.items() if found[0][1] is not value[key]}
+    if len(tables) == 1:
+        [table] = tables.values()
+        # Beside a plain table, a single record is its summary or its best row.
+        if len(inner) == 1 or not table[0][0]:
+            return table
+    if not tables and (len(inner) == 1 or request.is_among(flatten(value, request))):
         return [((), value)]
     return [((key, *path), record) for key, found in inner.items() for path, record in found]
+
+
+def _inherited(parent: Record, request: Request, depth: int) -> Found:
+    """Find the records inside one, such as a model's runs, and give each its parent's values."""
+    shared = {key: item for key, item in parent.items() if not as_records(item)}
+    return [(path, shared | record) for path, record in find_records(parent, request, depth - 1)]
 
 
 def _has_column(names: Iterable[str], request: Request) -> bool:

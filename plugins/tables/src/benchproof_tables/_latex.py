@@ -26,17 +26,29 @@ _MULTIROW = re.compile(
 _DEFINITION = re.compile(
     rf"\\(?:(?:re)?newcommand\*?\s*\{{?|def\s*)\\([a-zA-Z]+)\}}?\s*(?:\[([1-9])\])?\s*({GROUP})"
 )
-_USE = re.compile(rf"\\([a-zA-Z]+)((?:\s*{GROUP})*+)")
+_USE = re.compile(r"\\([a-zA-Z]+)")
+_ARGUMENT = re.compile(rf"\s*({GROUP})")
+_BARE_ROWS = re.compile(r"(?:\s*+(?:[\\%][^&\n]*+\n\s*+)*+[^&\n]*+&(?>.*\\\\).*+){2}")
 _TITLE = re.compile(rf"\\(?:caption|label){OPTIONS}\s*({GROUP})")
 _FLOAT_REACH = 5_000
+_MOST_EXPANSIONS = 20
 
 Commands = dict[str, tuple[int, str]]
 """The number of arguments and the body of each command that the document defines."""
 
 
+def is_bare_rows(text: str) -> bool:
+    """Tell whether a text is only the rows of a table, as a paper's \\input takes them."""
+    return "&" in (start := text[:_FLOAT_REACH]) and _BARE_ROWS.match(start) is not None
+
+
 def latex_tables(text: str, request: Request) -> Iterator[PrintedTable]:
     check_printed_size(text.count("&"), request)
-    text = _COMMENT.sub(lambda found: found[1] or "", text)
+    text = _COMMENT.sub(lambda found: found[1] or "", text) + "\\end{tabular}"
+    if not BEGIN.search(text):
+        if not is_bare_rows(text):
+            return
+        text = "\\begin{tabular}{}" + text
     commands = {name: (int(count or 0), body) for name, count, body in _DEFINITION.findall(text)}
     position, counted, line = 0, 0, 1
     while begin := BEGIN.search(text, position):
@@ -51,6 +63,7 @@ def latex_tables(text: str, request: Request) -> Iterator[PrintedTable]:
             table.lines.append(line)
             for cell in cells:
                 _add_cell(_expand(cell, commands), table, tall)
+            check_printed_size(len(table.rows) * len(table.rows[-1]), request)
         table.square(request)
         for top, left, height in tall:
             spanned = (
@@ -107,21 +120,19 @@ def _add_cell(source: str, table: PrintedTable, tall: list[tuple[int, int, int]]
     row += [latex_to_text(_MULTIROW.sub("", _MULTICOLUMN.sub("", source))), *[""] * (width - 1)]
 
 
-def _expand(source: str, commands: Commands, depth: int = 4) -> str:
-    """Put in the bodies of the document's own commands."""
-
-    def body_of(use: re.Match[str]) -> str:
-        if use[1] not in commands:
-            return f"\\{use[1]}{_expand(use[2], commands, depth - 1)}"
-        count, body = commands[use[1]]
-        arguments = re.findall(GROUP, use[2])
-        for number, argument in enumerate(arguments[:count], 1):
-            body = body.replace(f"#{number}", argument)[:MAX_CELL_LENGTH]
-        return _expand(body + "".join(arguments[count:]), commands, depth - 1)
-
-    if not (commands and depth) or len(source) > MAX_CELL_LENGTH:
-        return source
-    return _USE.sub(body_of, source)
+def _expand(source: str, commands: Commands) -> str:
+    """Put in the bodies of the document's own commands, which may use one another."""
+    for _ in range(_MOST_EXPANSIONS if commands else 0):
+        use = next((use for use in _USE.finditer(source) if use[1] in commands), None)
+        if use is None or len(source) > MAX_CELL_LENGTH:
+            break
+        (count, body), end = commands[use[1]], use.end()
+        for number in range(1, count + 1):
+            if argument := _ARGUMENT.match(source, end):
+                body = body[:MAX_CELL_LENGTH].replace(f"#{number}", argument[1])
+                end = argument.end()
+        source = source[: use.start()] + body + source[end:]
+    return source
 
 
 def _titles(text: str, start: int, end: int) -> list[str]:

@@ -58,6 +58,7 @@ def _convert(source: str) -> str:
     source = _COMMAND.sub(_unwrap, _LINE_BREAK.sub(" ", source))
     # A deviation or a gain that is set small beside a number must not join its digits.
     source = re.sub(r"(?<=[\d}$])_(?=\{+[\s$]*(?:\\pm|[(±+-]))", " ", source)
+    source = re.sub(r"(?<=\d)([}$]*)_\{(\d*\.\d+)\}", r"\1 (\2)", source)
     source = re.sub(r"\\textsuperscript|\\textsubscript", "^", source)
     try:
         text = _converter().latex_to_text(source)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from benchproof_tables._grid import Request
-from benchproof_tables._latex_text import latex_to_text
+from benchproof_tables._latex_text import MAX_CELL_LENGTH, latex_to_text
 from benchproof_tables._printed import PrintedTable, check_printed_size
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ RULE = re.compile(r"^(?=[^\n-]*-)(?=[^\n|+]*[|+])[-=:|+ \t]+$", re.MULTILINE)
 # Starting from a line break makes the search of a large file ten times as quick.
 RULE_BELOW = re.compile(rf"\n(?=[-=:|+ \t]){RULE.pattern}", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
+_SECTION = re.compile(r"[| ]*+([*_])[^|]+\1[| ]*+")
+_FOOTNOTE = re.compile(r"\[\^\w+\]")
 _MARKUP = re.compile(r"[*`<&~\\\[$]|\b_|_\b")
 _MATH = re.compile(r"\$[^$]*[\\^_][^$]*\$|(?<!\d)\$[\d.]+\$")
 _TUPLE = re.compile(r"\('([^']*)'(?:, '([^']*)')(?:, '([^']*)')?\)")
@@ -33,6 +35,8 @@ def markdown_tables(text: str, request: Request) -> Iterator[PrintedTable]:
         if table and "|" in line:
             table.rows.append(_split(line) if request.verbatim else [*map(_plain, _split(line))])
             table.lines.append(number)
+            if _SECTION.fullmatch(line):
+                table.spans.append((len(table.rows) - 1, 0, len(table.rows[0])))
             continue
         if table:
             yield table
@@ -66,9 +70,9 @@ def _split(line: str) -> list[str]:
 
 
 def _plain(cell: str) -> str:
-    if not _MARKUP.search(cell):
+    if not _MARKUP.search(cell) or len(cell) > MAX_CELL_LENGTH:
         return _EMOJI.get(cell, cell)
-    cell = _MATH.sub(lambda math: latex_to_text(math[0]), cell)
+    cell = _MATH.sub(lambda math: latex_to_text(math[0]), _FOOTNOTE.sub("", cell))
     pieces, is_raised = [], False
     for token in _parser().parseInline(cell)[0].children or ():
         if token.type == "html_inline":

@@ -10,7 +10,8 @@ from benchproof_tables._grid import HEADER_ROWS, Request
 from benchproof_tables._header import Header, Row, names_the_index
 from benchproof_tables._sheet import Sheet, as_cells, fold
 
-MAX_PRINTED_CELLS = 1_000_000
+MAX_PRINTED_CELLS = 200_000
+_TABLES_SHOWN = 30
 
 
 @dataclass
@@ -89,7 +90,7 @@ def _chosen(
 def _listed(tables: dict[int, PrintedTable]) -> str:
     return ", ".join(
         f"{number} ({': '.join([f'line {table.lines[0]}', *table.titles[:1]])[:60]})"
-        for number, table in tables.items()
+        for number, table in list(tables.items())[:_TABLES_SHOWN]
     )
 
 
@@ -111,6 +112,17 @@ def _sheet(table: PrintedTable, header: Header, request: Request) -> Sheet:
             lines.append(table.lines[index])
             sections.append(section)
     columns = [as_cells([row[place] for row in rows]) for place in range(len(names))]
+    for place in reversed(range(1, len(names))):
+        # Papers align deviations by giving them a column of their own, under the same name.
+        if (
+            names[place] in ("", names[place - 1])
+            and np.strings.startswith(columns[place], "±").any()
+        ):
+            deviations = np.strings.replace(
+                np.strings.replace(columns.pop(place), " ", ""), "±", " ± "
+            )
+            columns[place - 1] += deviations
+            del names[place]
     labels = [row[0] for row in rows]
     if len(set(zip(sections, labels, strict=True))) > len(set(labels)):
         # Rows of one name under several headings would otherwise pass for repeats.

@@ -8,7 +8,7 @@ from benchproof import UsageError, read_bytes
 from benchproof_tables._decoding import decode, tidy
 from benchproof_tables._grid import HEADER_ROWS, MAX_MEBIBYTES, Request
 from benchproof_tables._json import is_json, read_json
-from benchproof_tables._latex import BEGIN, latex_tables
+from benchproof_tables._latex import BEGIN, is_bare_rows, latex_tables
 from benchproof_tables._markdown import RULE_BELOW, markdown_tables
 from benchproof_tables._printed import PrintedTable, read_printed
 from benchproof_tables._sheet import Sheet, fold
@@ -79,7 +79,7 @@ def _is_document(text: str, request: Request) -> bool:
     """Tell a text that prints a table from a CSV file that has one in a cell."""
     starts = [mark.start() for mark in (BEGIN.search(text), RULE_BELOW.search(text)) if mark]
     if not starts:
-        return False
+        return is_bare_rows(text)
     above = text[: min(starts)]
     # Inside quotes, any early line may be the header. Outside, prose may list the same names.
     is_quoted = above.count('"') % 2

@@ -14,7 +14,8 @@ _OPENING = r"""[\s(\[{<"']{0,6}"""
 _LETTER = r"(?P<letter>[A-Za-z])(?![\w'\u2019+#]|[.-]\w)"
 _ALONE = re.compile(rf"{_OPENING}(?:(?i:option|choice) \(?)?{_LETTER}\W*")
 _STATED = re.compile(
-    r"(?i:\b(?:answer|(?:correct|right|best) (?:option|choice|letter|one))"
+    r"(?i:答案[是为為:]+|(?<!wrong )(?<!incorrect )"
+    r"\b(?:answer|(?:correct|right|best) (?:option|choice|letter|one))"
     r"""(?:(?: to [^.:\n]{1,40}?)? (?:is|would be|should be|must be)(?: \w+ly| then| thus)?:?"""
     r"""|["']? ?[:=>-]|(?= *\n| \(?[A-Z]\)?\W*$))|\\boxed|\bI(?:'d|'ll| would| will)? """
     r"(?:choose|pick|select|say|go with))"
@@ -29,6 +30,8 @@ _MARKED = re.compile(
     r"|(?:\b(?:is|be|it's|It's|so|So|Therefore|therefore),?|:) (?=[A-Z](?:\.(?!\w)|\W*$)))"
     rf"{_LETTER}(?!\)? (?:is|are) (?:not|wrong|incorrect|false))"
 )
+_CLOSING = re.compile(r"(?<!not)(?<!n't)(?<! or)(?<! and)(?<![\d,]) (?P<letter>[A-Z])[.!]?\Z")
+_CONCLUSION = re.compile(r"\b(?:So|Therefore|Thus|Hence)\b[^.\n]{1,200}\.?\Z")
 _FIRST = re.compile(_LETTER)
 _ALTERNATIVE = re.compile(r"\)?(?: ?[,/&] ?|,? or |,? and )\(?([A-Z])\b(?! [a-z]|')")
 # Words that follow the letter A, and never the article.
@@ -56,6 +59,8 @@ def picked(reply: str, choices: Sequence[str], count: int) -> str | None:
     opening = _at_the_start(text, letters)
     if len(opening) > 1:
         return None
+    if (ending := _CONCLUSION.search(text)) and (by_text := _by_text(ending[0], spellings)):
+        return by_text
     for pattern in (_CALLED_RIGHT, _LEADING, _MARKED):
         named = {match["letter"] for match in pattern.finditer(text)} & {*letters}
         if len(named) == 1:
@@ -64,7 +69,10 @@ def picked(reply: str, choices: Sequence[str], count: int) -> str | None:
             return None
     if opening and not re.match(r". is (not|wrong|incorrect|false)", text):
         return opening
-    return _by_text(text, spellings)
+    closing = _CLOSING.search(text)
+    return _by_text(text, spellings) or (
+        closing["letter"] if closing and closing["letter"] in letters else None
+    )
 
 
 def _at_the_start(text: str, letters: str, *, is_named: bool = False) -> str:

@@ -24,6 +24,7 @@ _REWRITES = [
         (r"\\times|\\cdot|[\u00d7\u00b7\u22c5]", "*"),
         (r"\^\{\s*([-+]?\d+)\s*\}", r"^\1"),
         (r"(?m)^( *)- (?=\d)", r"\1"),
+        (r"= - (?=\d)", "= -"),
         (r"  +", " "),
     )
 ]
@@ -45,7 +46,7 @@ _NUMBER = re.compile(
     r"| ?(?P<percent>%|per ?cent\b))?",
     re.IGNORECASE,
 )
-_STATES_IT = re.compile(r"(?:\b(?:is|are|equals|makes|be)|[=:])[\s*]*$", re.IGNORECASE)
+_STATES_IT = re.compile(r"(?:\b(?:is|are|equals|makes|be|total of)|[=:])[\s*]*$", re.IGNORECASE)
 
 
 class Number(NamedTuple):
@@ -62,10 +63,12 @@ def last_number(reply: str) -> Number | None:
         last, end = number, place
     for phrase in words.PHRASE.finditer(text, end):
         # In "18 for the two days", the answer is not two.
-        is_stated = _STATES_IT.search(text[max(0, phrase.start() - 12) : phrase.start()])
+        before = text[max(0, phrase.start() - 12) : phrase.start()]
+        is_stated = _STATES_IT.search(before)
         is_pronoun = phrase[0].lower() == "one" and last is not None
         closes = not any(map(str.isalnum, text[phrase.end() : phrase.end() + 5]))
-        if (is_stated and closes) or not (end or is_pronoun):
+        is_the_answer = is_stated and "answer" in before.lower() and not is_pronoun
+        if is_the_answer or (is_stated and closes) or not (end or is_pronoun):
             value = words.value_of(phrase)
             is_percent = text.startswith((" percent", " per cent"), phrase.end())
             last = Number(phrase[0], value / 100 if is_percent else value, value)
