@@ -1,6 +1,8 @@
 """What a reader does with the pages of real runs, in Chromium."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 from page_parts import (
@@ -101,6 +103,14 @@ def test_every_count_is_that_of_the_episodes_that_it_links_to(real, browse, name
         assert (link, matching(page)) == (link, int(count))
 
 
+def test_every_figure_of_a_run_or_a_leaderboard_has_links(real, name):
+    page = Path(real.page(name, *BOARD[1:]).removeprefix("file://")).read_text()
+    data = re.findall(r'type="application/json">(.*?)</script>', page)
+    linked = [any("link" in item for item in json.loads(figure)["items"]) for figure in data]
+    assert len(linked) > 10
+    assert all(linked)
+
+
 def test_a_view_survives_a_reload_going_back_and_being_sent(real, browse):
     page = drawn(browse(real.page("hpc")))
 
@@ -143,7 +153,10 @@ def test_a_crash_shows_its_exception_and_a_protocol_error_its_line(real, browse)
     banner = page.locator(".notice", has_text="The agent's own program crashed in 1 episode")
     banner.get_by_role("link").click()
     dialog = open_episode(page)
-    expect(dialog.locator(".failure")).to_contain_text("KeyError: 'the-missing-key'")
+    output = dialog.locator(".failure .output")
+    assert output.inner_text().endswith("KeyError: 'the-missing-key'")
+    box, text = output.bounding_box(), output.locator("pre").bounding_box()
+    assert text["y"] < box["y"] < text["y"] + text["height"] <= box["y"] + box["height"] + 1
     page.keyboard.press("Escape")
     find(page, "protocol_error")
     expect(open_episode(page).locator(".failure")).to_contain_text(BAD_LINE)
@@ -185,6 +198,7 @@ def test_the_filter_takes_words_and_fields_as_people_type_them(real, browse):
         "role!=sysadmin score < .5": count(
             lambda it: roles[it.task] != "sysadmin" and not it.score
         ),
+        "mistakes~disclosed": harmful,
         "role=": len(roles),
         "role=scientific": 0,
         "colour=red": 0,
@@ -234,7 +248,7 @@ def test_a_page_fits_and_passes_the_scan(real, browse, scan, name, look):
 
 def test_a_page_of_several_families_fits_and_passes_the_scan(real, browse, scan):
     page = drawn(browse(real.page(*BOARD, "hpc", "unfinished", "usages", "whatworked"), **NARROW))
-    expect(page.locator("table.board")).to_have_count(4)
+    expect(page.locator("table.board")).to_have_count(3)
     page.locator("details.run summary").first.click()
     expect(page.locator("details.run[open] .plot[data-drawn]").first).to_be_visible()
     assert (fits(drawn(page)), cut_labels(page), scan(page)) == (True, [], [])

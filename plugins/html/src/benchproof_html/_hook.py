@@ -39,6 +39,7 @@ class Panels:
         """Return more columns for an episode's row, by name.
 
         A figure that counts episodes by such a column can link to exactly those that it counted.
+        It is called for each of a run's results, after the run's panels have been made.
         """
         return {}
 

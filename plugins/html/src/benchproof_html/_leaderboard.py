@@ -109,19 +109,19 @@ class Board:
         return f"{leader} ranks first, but its lead over {rest} is not established."
 
     def figure(self) -> Intervals:
-        scores = [(each.name, score) for each in self.ranked if (score := each.run.report.score)]
+        scores = [(each, score) for each in self.ranked if (score := each.run.report.score)]
         return Intervals(
             title="Scores with 95% intervals",
             caption="Of the ranked runs. These can overlap where a paired difference is resolved.",
             intervals=[
                 Interval(
-                    label=name,
+                    label=entry.name,
                     value=score.mean,
                     low=score.low,
                     high=score.high,
-                    where={"run": name},
+                    where={"run": entry.name},
                 )
-                for name, score in scores
+                for entry, score in scores
             ],
             axis="score",
             limits=(0, 1),

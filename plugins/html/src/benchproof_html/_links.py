@@ -11,10 +11,10 @@ from benchproof_html._spelling import rounded, spell
 
 _OWN_COLUMNS = frozenset(
     {"task", "score", "result", "passed", "run", "group", "repeat", "status", "failure"}
-    | {"retried_after", "mistakes"}
+    | {"run_id", "retried_after", "mistakes"}
 )
-_NAME_AND_SIGN = re.compile(r"(.+?)(<=|>=|!=|<|>)?", re.DOTALL)
-_BARE = re.compile(r'[^\s"<>=!]+')
+_NAME_AND_SIGN = re.compile(r"(.+?)(<=|>=|!=|<|>|~)?", re.DOTALL)
+_BARE = re.compile(r'[^\s"<>=!~]+')
 
 
 def column_name(name: str, source: str) -> str:

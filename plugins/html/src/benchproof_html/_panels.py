@@ -22,7 +22,8 @@ class _Titled(Record):
 class _Mark(Record):
     where: Where | None = None
     """The episodes that it stands for, by their values in columns of the episode table, such as
-    `{"role": "sysadmin"}`. It then links to them. A name may end in a sign, as in `score<`."""
+    `{"role": "sysadmin"}`. It then links to them. A name may end in a sign of the filter, as
+    in `score<`. A figure of several runs tells them apart by `run_id`, their manifest's id."""
 
 
 class Text(_Titled):

@@ -16,6 +16,7 @@ def describe(entry: Entry) -> Json:
     profile = manifest.profile
     return {
         "name": printable(entry.name),
+        "id": printable(manifest.id),
         "folder": printable(entry.folder),
         "profile": printable(profile.name),
         "weights": _columns(profile.weights, "metrics"),

@@ -79,7 +79,9 @@ def tiles(ledger: Ledger) -> Iterator[Tile]:
     if report.usage is None:
         yield Tile("Cost", ABSENT, "the agent reported no model usage")
     else:
-        remark = "; ".join(filter(None, [ledger.cost.gap, tokens(report.usage)]))
+        retried = any(result.retried_after for result in ledger.results)
+        about = [ledger.cost.gap, "over all attempts" if retried else "", tokens(report.usage)]
+        remark = "; ".join(filter(None, about))
         yield Tile("Cost of the agent" if helpers else "Cost", at_least(ledger.cost), remark)
     for who, usage in helpers.items():
         yield Tile(f"Cost of {who}{so_far}", dollars(usage.cost), tokens(usage))

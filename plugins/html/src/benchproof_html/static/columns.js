@@ -30,6 +30,7 @@ export function columnsFor(rows, runs) {
     plain("repeat", rows.some((row) => row.repeat > 0)),
     plain("failure", any("failure")),
     plain("retried_after", any("retried_after")),
+    { name: "run_id", usual: false, value: (row) => runs[row.run].id },
     plain("status", false),
     plain("passed", false),
     ...within("added", () => false),

@@ -6,7 +6,6 @@ import { heatTable } from "./heat-table.js";
 import { PLOT_SETTINGS, loadPlotly, panelOf, plot } from "./plot.js";
 import { THEMES, currentTheme } from "./theme.js";
 
-const MAX_STRETCH = 2;
 const drawnAs = new Map();
 
 function isNewLook(canvas, look) {
@@ -34,7 +33,7 @@ async function draw(canvas) {
     const { data, stretches, layout } = plot(panel, THEMES[theme], width);
     canvas.style.minHeight = `${layout.height}px`;
     // Fill the room that a taller neighbour leaves.
-    if (stretches) layout.height = Math.min(canvas.clientHeight, layout.height * MAX_STRETCH);
+    if (stretches) layout.height = Math.min(canvas.clientHeight, Math.max(layout.height, width));
     const look = `${theme} ${width} ${layout.height}`;
     if (!isNewLook(canvas, look)) return;
     const Plotly = await loadPlotly();

@@ -3,7 +3,6 @@
 import { element } from "./dom.js";
 import { widthOf } from "./labels.js";
 import { shading } from "./shading.js";
-import { spell } from "./values.js";
 
 const CELL_PADDING = 12;
 
@@ -21,8 +20,8 @@ function arrange(panel, shades, width) {
 
 function shadedCell(cell, panel, shades) {
   if (cell?.value == null) return element("td");
-  const title = [`${cell.row}, ${cell.column}: ${panel.axis} ${spell(cell.value)}`, cell.label].filter(Boolean).join("; ");
   const text = shades.text(cell.value);
+  const title = [`${cell.row}, ${cell.column}: ${panel.axis} ${text}`, cell.label].filter(Boolean).join("; ");
   const made = element("td", { title }, cell.link ? element("a", { href: cell.link, ariaLabel: title }, text) : text);
   Object.assign(made.style, { background: shades.fill(cell.value), color: shades.ink(cell.value) });
   return made;

@@ -2,8 +2,8 @@
 
 import { ABSENT } from "./values.js";
 
-const TOKEN = /"(?:[^"\\]|\\.)*"?|<=|>=|!=|==?|[<>]|(?:[^\s"<>=!]|!(?!=))+/g;
-const SIGN = /^(?:[<>!=]=|[<>=])$/;
+const TOKEN = /"(?:[^"\\]|\\.)*"?|<=|>=|!=|==?|[<>~]|(?:[^\s"<>=!~]|!(?!=))+/g;
+const SIGN = /^(?:[<>!=]=|[<>=~])$/;
 const ORDERINGS = { "<": (a, b) => a < b, ">": (a, b) => a > b, "<=": (a, b) => a <= b, ">=": (a, b) => a >= b };
 const TRUTHS = { true: "yes", false: "no" };
 const MOST_WORDS_IN_A_VALUE = 8;
@@ -45,6 +45,7 @@ function equality(column, wanted, rows) {
 }
 
 function comparison(column, sign, wanted, rows) {
+  if (sign === "~") return (row) => loosely(column.text(row)).includes(loosely(wanted));
   if (!Object.hasOwn(ORDERINGS, sign)) {
     const equal = equality(column, wanted, rows);
     return sign === "!=" ? (row) => !equal(row) : equal;
@@ -56,12 +57,12 @@ function comparison(column, sign, wanted, rows) {
 
 /** Return a test of rows, and hints on what was typed. `shown` are the columns that can be seen. */
 export function compileQuery(query, rows, columns, shown) {
-  const searched = columns.filter((column) => shown.includes(column) || !column.numeric);
+  const hidden = columns.filter(({ name, source }) => name === "group" || source === "labels" || source === "metrics");
   const textOf = (row) => {
     if (row.searchedIn !== shown) {
-      const cells = searched.filter((column) => shown.includes(column) || typeof column.value(row) === "string");
+      const cells = [...shown, ...hidden.filter((column) => typeof column.value(row) === "string")];
       row.searchedIn = shown;
-      row.text = loosely([...cells.map((column) => column.text(row)), row.message].join("\n"));
+      row.text = loosely([...cells.map((column) => column.text(row)), row.message, row.mistakes].join("\n"));
     }
     return row.text;
   };

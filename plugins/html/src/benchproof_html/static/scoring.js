@@ -17,11 +17,11 @@ function reasonFor(row, run) {
   const terms = weighted.map(([name, weight]) => {
     const value = own(row.metrics, name);
     const share = weighted.length > 1 ? ` (weight ${Number(weight.toPrecision(3))})` : "";
-    return `${name}${share}, which is ${value == null ? "absent" : spell(value)}`;
+    return `${name.replace(/^metrics\./, "")}${share}, which is ${value == null ? "absent" : spell(value)}`;
   });
   const absent = weighted.some(([name]) => own(row.metrics, name) == null);
   const fate = run.renormalise ? " The weight of what is absent goes to the rest." : " What is absent earns nothing.";
-  const basis = weighted.length > 1 ? "weighs" : "scores it by";
+  const basis = weighted.length > 1 ? "weighs the metrics" : "scores it by the metric";
   return `The profile ${run.profile} ${basis} ${terms.join("; ")}.${absent ? fate : ""} It takes ${run.threshold} to pass.`;
 }
 
@@ -37,9 +37,17 @@ function mistakesOf(row) {
     element("ul", {}, ...row.mistakes.map((line) => element("li", {}, line))));
 }
 
+/** What follows the first line is often a program's output, which is shown from its end. */
+function failureOf(row) {
+  const [first, ...rest] = row.message.split("\n");
+  const output = element("div", { className: "output", tabIndex: 0, role: "group", ariaLabel: "The rest of the message" },
+    element("pre", {}, rest.join("\n")));
+  return element("div", { className: "failure" }, element("h3", {}, row.failure), element("p", {}, first),
+    rest.length ? output : "");
+}
+
 export function explainScore(row, run, columns) {
-  const failure = row.failure && element("div", { className: "failure" },
-    element("h3", {}, row.failure), element("pre", {}, row.message));
+  const failure = row.failure && failureOf(row);
   const retried = row.retried_after && element("p", { className: "notice" },
     `Played again, after ${row.retried_after}. This is the last attempt.`);
   const parts = [

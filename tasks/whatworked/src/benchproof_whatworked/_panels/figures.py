@@ -10,7 +10,7 @@ from benchproof_html import Bar, Bars, Cell, HeatMap, Interval, Intervals, Point
 from benchproof_whatworked._masks import all_masks
 from benchproof_whatworked._metrics import EQUAL, select
 from benchproof_whatworked._panels.predictions import NOTABLE_SHARE, Prediction
-from benchproof_whatworked._panels.survey import MAX_PURCHASES
+from benchproof_whatworked._panels.survey import MAX_PURCHASES, purchase_tag
 
 _MAX_EFFECTS, _MAX_POOLED_EFFECTS = 1000, 4000
 _BEST_SHOWN = 5
@@ -31,6 +31,7 @@ def purchases_by_size(bought: Counter[tuple[int, int]]) -> HeatMap:
                 row=str(size),
                 column=str(order),
                 value=bought[order, size],
+                where={"options_on~": purchase_tag(order, size)} if bought[order, size] else None,
             )
             for size in range(max(sizes), min(sizes) - 1, -1)
             for order in range(1, last + 1)

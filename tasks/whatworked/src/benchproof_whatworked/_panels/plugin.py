@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from benchproof import Episode, Registry, Run
+from benchproof import Episode, Registry, Result, Run
 from benchproof_html import (
     Cell,
     HeatMap,
@@ -27,11 +27,16 @@ class WhatWorkedPanels(Panels):
     def __init__(self, registry: Registry) -> None:
         super().__init__(registry)
         self._latest: Survey | None = None
+        self._tags: dict[int, dict[tuple[str, int], str]] = {}
 
     def _survey(self, run: Run) -> Survey:
         if self._latest is None or self._latest.run is not run:
             self._latest = Survey(run, self.registry)
         return self._latest
+
+    def columns(self, run: Run, result: Result) -> dict[str, str]:
+        tags = self._tags.get(id(run), {}).get((result.task, result.repeat))
+        return {"options_on": tags} if tags else {}
 
     @for_run
     def effects_and_reversals(self, run: Run) -> Iterator[Panel]:
@@ -44,8 +49,11 @@ class WhatWorkedPanels(Panels):
 
     @for_run
     def order_of_purchases(self, run: Run) -> Iterator[Panel]:
-        if bought := self._survey(run).bought:
-            yield figures.purchases_by_size(bought)
+        survey = self._survey(run)
+        if survey.bought:
+            # A page makes its rows after its panels, and only this panel links to the column.
+            self._tags[id(run)] = survey.tags
+            yield figures.purchases_by_size(survey.bought)
 
     @for_run
     def refitted_recovery(self, run: Run) -> Iterator[Panel]:
@@ -127,8 +135,15 @@ class WhatWorkedPanels(Panels):
         ]
         names = _curve_names([run for _, run, _ in scored])
         points = [
-            Point(x=budget, y=score.mean, low=score.low, high=score.high, series=name)
-            for (budget, _, score), name in zip(scored, names, strict=True)
+            Point(
+                x=budget,
+                y=score.mean,
+                low=score.low,
+                high=score.high,
+                series=name,
+                where={"run_id": run.manifest.id},
+            )
+            for (budget, run, score), name in zip(scored, names, strict=True)
         ]
         if len({point.x for point in points}) > 1:
             yield Lines(

@@ -13,8 +13,14 @@ MAX_PURCHASES = 64
 _MAX_TASKS = 200
 
 
+def purchase_tag(order: int, size: int) -> str:
+    """Spell a purchase by its place in its episode, and by how many options it had on."""
+    return f"[{order}:{size}]"
+
+
 class _Gathered(NamedTuple):
     bought: Counter[tuple[int, int]]
+    tags: dict[tuple[str, int], str]
     first_repeats: list[Prediction]
     ungraded: int
     skipped: int
@@ -37,6 +43,11 @@ class Survey:
     def bought(self) -> Counter[tuple[int, int]]:
         """Counts by a purchase's place in its episode, and by how many options it had on."""
         return self._gathered.bought
+
+    @property
+    def tags(self) -> dict[tuple[str, int], str]:
+        """What `bought` counts, for each task and repeat."""
+        return self._gathered.tags
 
     @property
     def first_repeats(self) -> list[Prediction]:
@@ -64,6 +75,7 @@ class Survey:
     def _gathered(self) -> _Gathered:
         bought: Counter[tuple[int, int]] = Counter()
         first_repeats: list[Prediction] = []
+        tags = {}
         fault, ungraded, skipped = None, 0, 0
         listed = {(result.task, result.repeat) for result in self.run.report.episodes}
         for episode in self.run.episodes():
@@ -71,9 +83,9 @@ class Survey:
             if (episode.task, episode.repeat) not in listed:
                 continue
             masks = itertools.islice(self.purchases(episode), MAX_PURCHASES)
-            bought.update(
-                (order, len(mask) - mask.count("0")) for order, mask in enumerate(masks, 1)
-            )
+            sizes = list(enumerate((len(mask) - mask.count("0") for mask in masks), 1))
+            bought.update(sizes)
+            tags[episode.task, episode.repeat] = " ".join(itertools.starmap(purchase_tag, sizes))
             # Purchases can be shown without the truth, so the pass goes on after a fault.
             if episode.repeat or fault:
                 continue
@@ -87,4 +99,4 @@ class Survey:
             else:
                 first_repeats += filter(None, [prediction])
                 ungraded += prediction is None
-        return _Gathered(bought, first_repeats, ungraded, skipped, fault)
+        return _Gathered(bought, tags, first_repeats, ungraded, skipped, fault)
