@@ -63,6 +63,7 @@ def test_a_judge_is_added_afterwards_and_its_last_verdict_counts(run, cli, serve
         verdict = "CORRECT" if '"reply": "4"' in request.heard[0] else "**INCORRECT**"
         return Say(f'It might say "VERDICT: CORRECT".\nVerdict: {verdict}')
 
+    assert "needs a judge" in cli("rescore", "run", "--match", "judge", exits=2).output
     server.answer = judge
     cli("rescore", "run", "--judge", f"openai:{MODEL}", "--out", "judged")
     assert (scores("judged"), len(server.requests)) == ([1, 0, 0], 6)

@@ -5,7 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from benchproof import Brief, Environment, Json, Metrics, Registry, Task, TaskFamily, Trace
+from benchproof import (
+    Brief,
+    Environment,
+    Json,
+    Metrics,
+    Registry,
+    Task,
+    TaskFamily,
+    Trace,
+    UsageError,
+)
 from benchproof_dataset._matching import judge
 from benchproof_dataset._matching.choice import LETTERS, picked
 from benchproof_dataset._matching.number import is_among, last_number, only_number
@@ -51,6 +61,8 @@ class Dataset(TaskFamily):
         return self._tasks
 
     def prepare(self, tasks: Sequence[Task], adapter: str) -> Iterable[str]:
+        if self._matcher == "judge" and not self.options.judged:
+            raise UsageError("--match judge needs a judge: name one with --judge SPEC.")
         corpus = self._corpus
         for row in (self._rows[task.id] for task in tasks):
             if self._matcher == "number" and not any(map(only_number, self._answers(row))):

@@ -28,7 +28,7 @@ class DatasetOptions(Record):
     )
     label: tuple[str, ...] = Field((), description="A column to select by, with --where.")
     separator: str | None = Field(
-        None, min_length=1, description="What parts the choices, answers or images in one cell."
+        None, min_length=1, description="What separates the choices, answers or images in one cell."
     )
     target_as: Reading | None = Field(
         None,

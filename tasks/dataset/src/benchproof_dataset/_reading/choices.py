@@ -85,7 +85,7 @@ def _checked(found: list[Choices], sheet: Sheet, place: int) -> list[Choices]:
             raise sheet.error(
                 row,
                 place,
-                "there is only one choice. Say with --separator what parts the choices in a cell, "
+                "there is only one choice. Say with --separator what separates a cell's choices, "
                 "or with --choices '' that the file has none.",
             )
         if len(texts) > len(LETTERS):

@@ -51,7 +51,7 @@ def _answers(sheet: Sheet, place: int, options: DatasetOptions, notes: list[str]
         notes.append(
             f"Each list in {name!r} is several right answers. --target-as text keeps it whole."
         )
-    targets = []
+    targets: Targets = []
     for row, cell in enumerate(cells):
         if isinstance(cell, str) and not (has_lists or options.separator):
             targets.append((text,) if (text := cell.strip()) else ())
