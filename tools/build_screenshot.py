@@ -19,7 +19,7 @@ with tempfile.TemporaryDirectory() as scratch:
     file.write_text(benchproof.render(run, "html"), encoding="utf-8")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        page = browser.new_page(viewport={"width": 1280, "height": 1560})
+        page = browser.new_page(viewport={"width": 1280, "height": 1580})
         page.goto(file.as_uri())
         page.wait_for_selector(".plot:not([data-drawn])", state="detached", timeout=120_000)
         page.wait_for_timeout(3000)

@@ -13,7 +13,9 @@ TASK = "qos_limit-cpus"
 STATE = {
     "before": {"job:1": {"state": "RUNNING"}, "node:a": {"state": "down"}, "qos:b": {"ID": "1"}},
     "after": {
-        "job:1": {"state": "CANCELLED"}, "node:a": {"state": "down"}, "qos:b": {"ID": "1"},
+        "job:1": {"state": "CANCELLED"},
+        "node:a": {"state": "down"},
+        "qos:b": {"ID": "1"},
         "job:10": {"state": "PENDING"},
     },
     "touched": ["job:1", "node:a"],

@@ -28,9 +28,8 @@ from benchproof_html._spelling import rounded, spell_apart
 MAX_ROWS = 2000
 MAX_POINTS = 20_000
 MAX_LABELS = 200
-# A wider table of words has each row folded into lines on a phone. One of numbers scrolls.
+# A wider table has each row folded into lines on a phone.
 _CHARACTERS_ON_A_PHONE = 32
-_MOST_NUMBERS_STACKED = 3
 
 
 class Row(NamedTuple):
@@ -71,8 +70,7 @@ def _table(panel: Table, run: int | None) -> View:
         for number, cells in enumerate(shown)
     ]
     longest = max((sum(len(text) for _, text in row.cells) for row in rows), default=0)
-    stacks = longest > _CHARACTERS_ON_A_PHONE and sum(numeric) <= _MOST_NUMBERS_STACKED
-    content = {"rows": rows, "numeric": numeric, "stacks": stacks}
+    content = {"rows": rows, "numeric": numeric, "stacks": longest > _CHARACTERS_ON_A_PHONE}
     return View("table", panel, content, _cut(len(panel.rows), MAX_ROWS, "rows"))
 
 

@@ -153,7 +153,8 @@ class HpcPanels(Panels):
         if spec.truth and (secrets := answers.disclosed(spec.truth, episode.trace)):
             yield Table(
                 title="Disclosed",
-                header=("The answer holds what this role may not be told",),
+                caption="The answer holds what this role may not be told.",
+                header=("text",),
                 rows=[(secret,) for secret in secrets],
                 tones=["bad"] * len(secrets),
                 wide=True,

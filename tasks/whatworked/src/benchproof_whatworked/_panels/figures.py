@@ -25,7 +25,7 @@ def purchases_by_size(bought: Counter[tuple[int, int]]) -> HeatMap:
     return HeatMap(
         title="What was bought, in order",
         caption="Episodes, by how many options their first, second and later purchases had on. "
-        f"Changing one option at a time fills the top or bottom row first.{cut}",
+        f"Changing one option at a time starts with the fewest on, or the most.{cut}",
         cells=[
             Cell(
                 row=str(size),

@@ -107,7 +107,7 @@ class WhatWorkedPanels(Panels):
         cut = f" The first {len(shown)} of {len(purchased):,}." if shown != purchased else ""
         yield HeatMap(
             title="What was bought, in order",
-            caption=f"Each column is a mask, with the level of each option.{cut}",
+            caption=f"The level of each option in each mask that was bought.{cut}",
             cells=[
                 Cell(row=letter, column=str(order), value=int(bit), label=mask)
                 for order, (mask, _) in enumerate(shown, 1)
