@@ -110,8 +110,8 @@ class Dataset(TaskFamily):
             metrics["number"] = said is not None and is_among(said, numbers, options.tolerance or 0)
         if right := self._letters(row):
             metrics["choice"] = self._picked(row, reply) in right
-        if trace.verdicts:
-            metrics["judge"] = judge.share_in_favour(trace.verdicts)
+        if verdicts := [each for each in trace.verdicts if each.step.failure is None]:
+            metrics["judge"] = judge.share_in_favour(verdicts)
         elif options.judged and not reply.strip():
             metrics["judge"] = 0.0
         return metrics
