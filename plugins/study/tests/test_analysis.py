@@ -213,3 +213,99 @@ def test_a_study_keeps_to_a_fitters_first_revision():
         quickly(runs, fitter=it, registry=registry).effects for it in ("changed", "ridge-main")
     ]
     assert found[0] == found[1] != quickly(runs, fitter="mean").effects
+
+
+@settings(max_examples=10)
+@given(st.lists(st.integers(2, 3), min_size=2, max_size=3), st.integers(0, 99))
+def test_on_a_complete_grid_shares_are_those_of_an_analysis_of_variance(shape, seed):
+    frame = factorial(**{f"f{n}": list("abc"[:size]) for n, size in enumerate(shape)})
+    names = list(frame)
+    frame["y"] = np.random.default_rng(seed).normal(size=len(frame))
+    importance = quickly(frame, fitter="mean", deterministic=True).importance
+    assert [each.share for each in importance] == sorted(
+        (e.share for e in importance), reverse=True
+    )
+    for each in importance:
+        others = [name for name in names if name != each.factor]
+        alone, rest = (frame.groupby(by).y.transform("mean").var() for by in (each.factor, others))
+        assert each.low == each.share == each.high == pytest.approx(alone / frame.y.var())
+        assert each.total == pytest.approx(1 - rest / frame.y.var())
+
+
+def test_the_intervals_of_shares_allow_for_noise():
+    frame, covered = binary("abc", repeats=3), []
+    for seed in range(20):
+        frame["y"] = 2 * frame.a + frame.b + np.random.default_rng(seed).normal(0, 0.5, 24)
+        for each in quickly(frame, fitter="mean").importance:
+            covered.append(each.low <= {"a": 0.8, "b": 0.2, "c": 0}[each.factor] <= each.high)
+            assert each.high - each.low < 0.7
+    assert np.mean(covered) > 0.9
+
+
+def test_folds_give_the_paired_t_interval():
+    scores = np.random.default_rng(0).normal(size=(4, 5))
+    space = Space(factors=[Factor(name="a"), Factor(name="b")])
+    folds = np.tile(np.arange(5), 4)
+    results = Results("y", space, grid(space).repeat(5, axis=0), scores.ravel(), folds=folds)
+    effect = analyze_results(results, fitter="mean").effects[0]
+    paired = scipy.stats.ttest_rel(scores[2:].mean(axis=0), scores[:2].mean(axis=0))
+    assert (effect.low, effect.high) == pytest.approx(tuple(paired.confidence_interval()))
+
+
+def test_a_predicted_range_across_backgrounds_holds_the_interval_and_says_whose_it_is():
+    frame = binary("abcde")
+    frame["y"] = frame.a * (1 + 4 * frame.b * frame.c) + frame.d
+    analysis = quickly(frame.sample(12, random_state=1))
+    for effect in analysis.effects:
+        assert effect.least <= effect.low < effect.high <= effect.greatest
+    assert "the model's, not measured" in str(analysis)
+
+
+def test_a_narrow_interval_is_not_rounded_to_no_width():
+    frame = pd.DataFrame(
+        {"arm": list("aaabbb"), "y": [0, 1e-5, 2e-5, 1000, 1000.00001, 1000.00002]}
+    )
+    assert "+999.99998 to +1000.00002" in str(quickly(frame))
+
+
+@pytest.mark.parametrize(("repeats", "wild"), [(1, 400.0), (3, 400.0), (3, -30.0)])
+def test_a_diverged_run_is_named_with_the_effect_that_the_rest_give(repeats, wild):
+    frame = binary("abcd", repeats)
+    frame["y"] = 2 - 0.3 * frame.a + np.random.default_rng(0).normal(0, 0.002, len(frame))
+    assert quickly(frame).diverged == ()
+    frame.loc[5, "y"] = wild
+    analysis = quickly(frame)
+    [run] = analysis.diverged
+    assert run.value == wild
+    assert by_factor(analysis)["a"].without_diverged == pytest.approx(-0.3, abs=0.02)
+    assert f"driven by {run.where}" in str(analysis)
+
+
+def test_a_configuration_that_fails_every_time_is_a_result_and_has_not_diverged():
+    frame = binary("abcd", repeats=3)
+    noise = np.random.default_rng(0).normal(0, 0.01, len(frame))
+    frame["y"] = 1 - frame.prod(axis=1) + noise
+    assert quickly(frame).diverged == ()
+
+
+def test_on_a_log_scale_effects_are_ratios_and_the_best_is_in_the_outcomes_units():
+    frame = binary("ab")
+    frame["y"] = 5 * 2.0**frame.a * 10.0**frame.b
+    analysis = quickly(frame, log="y", deterministic=True)
+    assert analysis.best.mean == pytest.approx(100)
+    assert "\N{MULTIPLICATION SIGN}10 " in str(analysis)
+    assert r"$\times 2$" in analysis.export("latex")
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 99))
+def test_the_trade_offs_are_the_configurations_that_none_beats(seed):
+    frame = binary("abcd")
+    frame[["y", "cost"]] = np.random.default_rng(seed).integers(6, size=(16, 2))
+    analysis = analyze(frame, ["y", "cost:min"], factors=list("abcd"), fitter="mean")
+    pairs = list(zip(frame.y, frame.cost, strict=True))
+    unbeaten = [
+        p for p in pairs if not any(q != p and q[0] >= p[0] and q[1] <= p[1] for q in pairs)
+    ]
+    assert [tuple(each.outcomes.values()) for each in analysis.trade_offs] == sorted(unbeaten)[::-1]
+    assert [(each.outcome, each.minimize) for each in analysis.others] == [("cost", True)]

@@ -38,7 +38,9 @@ def test_one_change_at_a_time(as_saved):
 
 
 def test_a_cumulative_ablation(as_saved):
-    analysis, _ = as_saved("sam_fast_results.csv", "--outcome", "img_s(avg)")
+    factors = "sam_commit_name,sam_model_type,batch_size,use_compile,use_half,compress"
+    flags = ["--outcome", "img_s(avg)", "--factors", f"{factors},use_nested_tensor"]
+    analysis, _ = as_saved("sam_fast_results.csv", *flags)
     confounded = [each for each in analysis.effects if each.basis == "confounded"]
     assert confounded
     assert all(each.mean is None and each.confounded_with for each in confounded)
@@ -98,4 +100,23 @@ def test_notes_come_with_a_bare_table(cli, format_):
     rows = [f"{a},{epoch},{a + epoch / 7}" for a in (0, 1) for epoch in range(1, 9 - 3 * a)]
     Path("log.csv").write_text("\n".join(["a,epoch,y", *rows]))
     result = cli("study", "analyze", "log.csv", "--outcome", "y", "--format", format_)
-    assert "such as with --where epoch=8" in result.stderr
+    assert "each run's last row is used" in result.stderr
+
+
+def test_what_is_left_out_is_said_before_the_results(export):
+    text = export().stdout
+    assert text.index("Not counted") < text.index("higher is better")
+
+
+def test_several_outcomes_are_in_every_table(cli):
+    rows = [f"{a},{b},{a + 2 * b},{10 * a + 1}" for a in (0, 1) for b in (0, 1)]
+    Path("runs.csv").write_text("\n".join(["a,b,y,cost", *rows]))
+    command = ["study", "analyze", "runs.csv", "--outcome", "y", "--outcome", "cost:min"]
+    command += ["--deterministic", "--fitter", "mean", "--format"]
+    table = csv.DictReader(io.StringIO(cli(*command, "csv").stdout))
+    assert [(row["outcome"], float(row["mean"])) for row in table] == [
+        *(("y", 1), ("y", 2)),
+        *(("cost", 10), ("cost", 0)),
+    ]
+    side_by_side = "a & off & on & $+1.0000$ & $+1.0000$ to $+1.0000$ & $+10.000$"
+    assert side_by_side in cli(*command, "latex").stdout

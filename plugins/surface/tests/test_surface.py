@@ -108,3 +108,19 @@ def test_unobserved_keeps_one_member_of_each_open_class_in_order():
     candidates = np.array([[1, 1], [0, 1], [0, 0], [1, 0], [1, 1]])
     assert surface.unobserved(space, candidates, np.array([[1, 0]])).tolist() == [[1, 1], [0, 1]]
     assert surface.unobserved(space, candidates, np.array([[0, 0]])).tolist() == [[1, 1], [1, 0]]
+
+
+def test_a_range_is_sampled_along_its_line_and_not_by_its_levels():
+    rate = Factor(name="rate", levels=list("abcd"), positions=[0, 0.1, 0.2, 1])
+    drawn = surface.sample(
+        Space(factors=[rate, Factor(name="b")]), 20_000, np.random.default_rng(0)
+    )
+    assert np.bincount(drawn[:, 0]) / 20_000 == pytest.approx([0.05, 0.1, 0.45, 0.4], abs=0.01)
+    assert drawn[:, 1].mean() == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_setting_is_inert_wherever_its_guard_is():
+    rules = [Rule(inert="b", when="a", equals="0"), Rule(inert="c", when="b", equals="1")]
+    space = Space(factors=[Factor(name=name) for name in "abc"], rules=rules)
+    marks = surface.inert(space, np.array([[0, 0, 1], [1, 0, 1], [1, 1, 1]]))
+    assert marks.astype(int).tolist() == [[0, 1, 1], [0, 0, 0], [0, 0, 1]]

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -105,13 +104,11 @@ def analyze(
 def analyze_results(
     results: Results,
     *,
-    minimize: bool = False,
     deterministic: bool = False,
     fitter: str = DEFAULT,
     seed: int = 0,
     registry: Registry | None = None,
 ) -> Analysis:
-    results = replace(results, minimize=True) if minimize else results
     find = partial(
         findings_of,
         registry=registry or Registry(),

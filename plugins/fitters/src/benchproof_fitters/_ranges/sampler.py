@@ -26,7 +26,7 @@ def sample_shapes(
     """Take the blocks of observations as independent, which is far cheaper than one large one."""
 
     def state_at(latent: Values) -> _State:
-        shape, energy, slope = prior.shape(latent), latent @ latent / 2, latent.copy()
+        shape, energy, slope = prior.shape(latent), float(latent @ latent / 2), latent.copy()
         try:
             for solution in (Solution(shape, block) for block in blocks):
                 energy -= solution.log_likelihood
@@ -39,7 +39,7 @@ def sample_shapes(
     warm_up = int(rounds * _WARM_UP_SHARE)
     state, step, visited = state_at(np.zeros(prior.size)), _FIRST_STEP, []
     for number in range(rounds):
-        velocity = generator.standard_normal(prior.size)
+        velocity: Values = generator.standard_normal((prior.size,))
         before, moved = state.energy + velocity @ velocity / 2, state
         size = step * generator.uniform(0.7, 1.3)
         for _ in range(_LEAPS):

@@ -89,10 +89,10 @@ class Solution:
         of_waves, noise = normal(shape.wave_variances), normal(shape.noise * self._data.noisiness)
 
         def rough(coordinates: Values) -> Values:
-            kind = coordinates.dtype
-            phases = coordinates @ frequencies.astype(kind)
-            cosines = np.cos(phases) @ of_cosines.astype(kind)
-            return np.asarray(cosines + np.sin(phases) @ of_sines.astype(kind))
+            # In single precision these are many times faster.
+            phases = (coordinates @ frequencies.astype(coordinates.dtype)).astype(np.float32)
+            cosines = np.cos(phases) @ of_cosines.astype(coordinates.dtype)
+            return np.asarray(cosines + np.sin(phases) @ of_sines.astype(coordinates.dtype))
 
         misfit = self._warped[:, None] - rough(self._coordinates) - known.waves @ of_waves - noise
         weights, levels = self._projector @ misfit, self._towards_level @ misfit

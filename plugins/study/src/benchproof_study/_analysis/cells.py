@@ -73,4 +73,4 @@ def _by_fold(cells: Configurations, folds: Configurations, values: Values) -> Va
     if counts.shape[1] < 2 or np.ptp(counts, axis=1).any():
         return None
     means: Values = sums / counts
-    return means - means.mean(axis=1, keepdims=True)
+    return np.asarray(means - means.mean(axis=1, keepdims=True))

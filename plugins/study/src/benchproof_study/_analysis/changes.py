@@ -13,6 +13,7 @@ from benchproof_study._analysis.findings import LEVEL, Estimate
 from benchproof_study._analysis.model import Model
 from benchproof_study._analysis.slices import Slice, average, bounds
 from benchproof_study._reading.results import Configurations, Values
+from benchproof_surface import inert
 
 DIFFERENCE = np.array([-1.0, 1.0])
 _DIFFERENCE_OF_DIFFERENCES = np.array([1.0, -1.0, -1.0, 1.0])
@@ -60,7 +61,7 @@ class ListedChange(Change):
 
     @cached_property
     def effects(self) -> Values:
-        return self._model.values(self.pairs) @ DIFFERENCE
+        return np.asarray(self._model.values(self.pairs) @ DIFFERENCE)
 
     def estimate(self, rows: Rows | None = None) -> Estimate:
         pairs = self.pairs if rows is None else self.pairs[rows]
@@ -73,6 +74,7 @@ class ListedChange(Change):
 
     def with_another(self, other: Move) -> Estimate | None:
         corners = self._backgrounds.of_two_changes(self.pairs, *other)
+        corners = corners[~inert(self._model.space, corners)[..., other.factor].all(axis=1)]
         if not len(corners):
             return None
         sampling = self._backgrounds.sampling_error
@@ -111,16 +113,17 @@ class DrawnChange(Change):
         return self._summarize(average(self._draws, self._among(rows)), of_folds)
 
     def with_another(self, other: Move) -> Estimate | None:
-        levels = self.pairs[:, 0, other.factor]
+        idle = inert(self._model.space, self._points)[..., other.factor].all(axis=1)
+        levels = np.where(idle, -1, self.pairs[:, 0, other.factor])
         before, after = self._among(levels == other.old), self._among(levels == other.new)
-        both = (before.any(axis=1) & after.any(axis=1))[:, None]
+        both = before.any(axis=1, keepdims=True) & after.any(axis=1, keepdims=True)
         if not both.any():
             return None
         sides = [average(self._draws, side & both) for side in (before, after)]
         return self._summarize(sides[1] - sides[0])
 
     def _among(self, rows: Rows) -> Rows:
-        chosen = self._usable.copy()
+        chosen: Rows = self._usable.copy()
         chosen[self._usable] = rows
         return chosen
 

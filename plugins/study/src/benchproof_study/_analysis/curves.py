@@ -33,6 +33,6 @@ def curves(results: Results, slices: Slices) -> Iterator[Curve]:
                 for value, (mean, low, high) in zip(values, outcomes, strict=True)
             ),
             best=values[best],
-            best_low=values[max(0, min(best, int(first)) - slack)],
-            best_high=values[min(len(values) - 1, max(best, int(np.ceil(last))) + slack)],
+            best_low=values[max(0, min(best, round(first)) - slack)],
+            best_high=values[min(len(values) - 1, max(best, round(last)) + slack)],
         )

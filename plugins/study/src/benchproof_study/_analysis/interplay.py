@@ -8,7 +8,6 @@ from benchproof_study._analysis.changes import Change, ListedChange, Move
 from benchproof_study._analysis.findings import Estimate, Interaction, Reversal, Setting, Side
 from benchproof_study._analysis.model import Model
 from benchproof_study._analysis.ranges import setting_of
-from benchproof_surface import inert
 
 _NEGLIGIBLE_SHARE = 0.005
 _INTERACTIONS_TRIED = 8
@@ -82,10 +81,7 @@ class Interplay:
 
     def _interaction(self, change: Change, other: Move) -> Interaction | None:
         one, another = sorted([change.move, other])
-        columns = [one.factor, another.factor]
-        # A setting of one model does not interact with the choice of that model.
-        acting = ~inert(self._space, self._points)[:, columns].any(axis=1)
-        met = set(map(tuple, self._points[acting][:, columns].tolist()))
+        met = set(map(tuple, self._points[:, [one.factor, another.factor]].tolist()))
         corners = {(a, b) for a in (one.old, one.new) for b in (another.old, another.new)}
         if not corners <= met or (estimate := change.with_another(other)) is None:
             return None
