@@ -41,7 +41,8 @@ botorch: $(READY)
 corpus: $(READY)
 	$(BIN)/python tools/build_corpus.py $(if $(DATA),--data $(DATA))
 
-INSTALL := $(addprefix --editable ,$(MEMBERS)) --group dev "benchproof-workflows[packaged-data]"
+INSTALL := $(addprefix --editable ,$(MEMBERS)) --group dev "benchproof-workflows[packaged-data]" \
+	"benchproof-usages[draw]"
 
 $(READY): $(BIN)/uv pyproject.toml $(PROJECTS) constraints.txt
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
