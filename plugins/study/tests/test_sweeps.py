@@ -145,3 +145,15 @@ def test_a_few_runs_are_repeated_for_the_noise_and_more_once_nothing_is_new():
     assert Counter(chosen) == dict.fromkeys(range(32), 2)
     half = replace(results, configurations=points[:30], values=np.arange(30.0))
     assert len(adviser.suggest(half, 9)) == 2
+
+
+@pytest.mark.slow
+def test_the_shares_of_a_sweep_are_also_given_without_its_diverged_runs():
+    frame = sweep(50, 2)
+    frame.loc[[3, 9], "y"] = [-400, -3e6]
+    analysis = analyze(frame, "y", factors=["rate", "dropout", "optimiser"])
+    assert [each.value for each in analysis.diverged] == [-400, -3e6]
+    shares = {each.factor: each.without_diverged for each in analysis.importance}
+    assert shares == pytest.approx({"rate": 0.85, "optimiser": 0.15, "dropout": 0}, abs=0.05)
+    assert "Without them, the shares of variance are: rate 8" in str(analysis)
+    assert analysis.effects[0].without_diverged == pytest.approx(1, abs=0.1)

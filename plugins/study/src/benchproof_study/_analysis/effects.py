@@ -145,6 +145,8 @@ class Effects:
         """Warn the reader who would simply compare the runs at the two levels."""
         if estimate.measured or estimate.low is None or estimate.high is None:
             return
+        if self._model.ranged and not self.slices.crowded:
+            return  # In a random sweep, nothing but chance parts the two.
         cells, at_level = self._model.cells, self._cells_at(move)
         before, after = (np.average(cells.means, weights=cells.counts * rows) for rows in at_level)
         others = self.confounding.imbalanced(move.factor, at_level)

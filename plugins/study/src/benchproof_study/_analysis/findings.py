@@ -81,6 +81,8 @@ class Importance(Record):
     """Alone and with others: the variance that would go if the factor were held fixed."""
     total_low: float | None
     total_high: float | None
+    without_diverged: float | None = _if_any(None)
+    """The share without the diverged runs, if there are any."""
 
 
 class CurvePoint(Record):

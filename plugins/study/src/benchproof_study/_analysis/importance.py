@@ -1,22 +1,25 @@
 """Each factor's share of the variance, alone and with others: Sobol's first and total indices."""
 
 import math
-from collections.abc import Collection
 
 import numpy as np
 
+from benchproof_study._analysis.effects import Effects
 from benchproof_study._analysis.findings import Importance
 from benchproof_study._analysis.model import Model
-from benchproof_study._analysis.slices import Slice, Slices, bounds
+from benchproof_study._analysis.slices import Slice, bounds
 from benchproof_study._reading.results import Values
 
 _RESOLUTION = 1000
 _TINY = 1e-300
 
 
-def importance(model: Model, slices: Slices, untold: Collection[str]) -> tuple[Importance, ...]:
-    """Leave out the `untold` factors, whose effects the runs cannot separate from others'."""
-    found = []
+def importance(model: Model, effects: Effects) -> tuple[Importance, ...]:
+    """Leave out the factors with an effect that the runs cannot tell."""
+    if not np.ptp(model.cells.means):
+        return ()
+    untold = {each.factor for each in effects.averages if each.mean is None}
+    found, slices = [], effects.slices
     for number, factor in enumerate(model.space.factors):
         part = slices.along(number)
         if factor.name in untold or not part.weights.any():

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from benchproof import Registry
 from benchproof_study._analysis import diverged
 from benchproof_study._analysis.best import best_measured, best_predicted
@@ -18,7 +16,6 @@ from benchproof_study._analysis.ranges import setting_of, with_positions
 from benchproof_study._reading.results import Results
 
 _CELLS_FOR_EACH_TERM = 2
-_CROWDED = 0.1
 
 
 def findings_of(
@@ -32,13 +29,20 @@ def findings_of(
 
     results = with_positions(results)
     model, effects = fit(results)
-    averages, far = effects.averages, diverged.far_out(results)
-    if len(far) and averages:
-        averages = tuple(diverged.marked(averages, fit(diverged.without(results, far))[1].averages))
-    drives = model.ranged or any(each.without_diverged is not None for each in averages)
+    averages, shares = effects.averages, importance(model, effects)
+    far = diverged.far_out(results)
+    if len(far):
+        calm_model, calm = fit(diverged.without(results, far))
+        averages = tuple(diverged.marked(averages, calm.averages))
+        if model.ranged or any(each.without_diverged is not None for each in averages):
+            rest = {each.factor: each.share for each in importance(calm_model, calm)}
+            shares = tuple(
+                each.model_copy(update={"without_diverged": rest.get(each.factor)})
+                for each in shares
+            )
+        else:
+            far = far[:0]
     separable = all(each.mean is not None for each in averages)
-    varies = bool(np.ptp(model.cells.means))
-    untold = {each.factor for each in averages if each.mean is None}
     proposed = next_runs(results, model.surface, runs, seed) if runs and not effects.all_run else ()
     return Findings(
         format=2,
@@ -56,10 +60,10 @@ def findings_of(
             for factor in results.space.factors
         },
         effects=averages,
-        importance=importance(model, effects.slices, untold) if varies else (),
+        importance=shares,
         curves=tuple(curves(results, effects.slices)) if model.ranged else (),
         interactions=effects.interactions(),
-        diverged=diverged.named(results, far) if drives else (),
+        diverged=diverged.named(results, far),
         best=best_measured(results, model),
         best_predicted=best_predicted(results, model, effects.backgrounds) if separable else None,
         trust=model.trust,
@@ -119,7 +123,7 @@ def _of_the_fit(model: Model, effects: Effects, fitter: str) -> Iterator[str]:
             f"With over {MAX_FITTED_CELLS:,} different configurations, an approximation takes the "
             f"fitter's place: {model.trust.model}."
         )
-    if model.ranged and effects.slices.crowding > _CROWDED:
+    if model.ranged and effects.slices.crowded:
         yield (
             "The runs crowd into part of the space, as an optimiser's do. Shares, curves and "
             "effects are averages over all of it, so they rest on the few runs elsewhere, and "

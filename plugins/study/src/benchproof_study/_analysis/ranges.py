@@ -68,6 +68,10 @@ def stops(factor: Factor) -> tuple[Configurations, Values]:
     positions = np.array(factor.positions)
     wanted = np.linspace(0, 1, _CURVE_POINTS)
     levels = np.unique(np.searchsorted((positions[1:] + positions[:-1]) / 2, wanted))
+    if len(levels) == len(wanted) and np.abs(positions[levels] - wanted).max() < 1 / _STEPS:
+        # Simpson's rule. By their widths alone, the two ends would add 1% to a line's variance.
+        weights = np.array([1, *[4, 2] * (len(levels) // 2 - 1), 4, 1])
+        return levels, weights / weights.sum()
     borders = (positions[levels[1:]] + positions[levels[:-1]]) / 2
     return levels, np.diff(borders, prepend=0, append=1)
 
@@ -81,9 +85,9 @@ class Halves:
         for number, factor in enumerate(factors):
             if factor.positions:
                 middle = np.searchsorted(factor.positions, 0.5).clip(1, len(factor.levels) - 1)
-                self._middles[number], text = middle, factor.levels[middle]
+                self._middles[number], text = middle, f"{float(factor.levels[middle]):g}"
                 factors[number] = Factor(
-                    name=factor.name, levels=(f"under {text}", f"{text} or more")
+                    name=factor.name, levels=(f"low (under {text})", f"high (from {text})")
                 )
         self.space = Space(factors=tuple(factors), rules=space.rules)
 

@@ -24,6 +24,7 @@ _CELLS_AT_LEAST = 400
 _VALUES_OF_A_MEASURED_GRID = 1 << 22
 _FEWEST_MEASURED_DRAWS = 20
 _UNEVEN_BY_CHANCE = 0.7
+_CROWDED = 0.1
 # No model is exactly right, least of all far from its runs. These make intervals cover as often
 # as they should on the development problems of benchmarks/study_tuning.py.
 _WIDENING, _WIDENING_BY_CROWDING = 1.1, 1.7
@@ -53,9 +54,10 @@ class Slices:
         self._generator, self.all_run = np.random.default_rng([seed, 1]), all_run
         self._stops = [stops(factor) for factor in self._space.factors]
         self._listed = all_run or (not model.ranged and grid_size(self._space) <= _MOST_LISTED)
-        self.crowding = 0.0 if all_run else _crowding(model)
-        """How unevenly the runs cover the space, from 0 to 1."""
-        self._widening = _WIDENING + _WIDENING_BY_CROWDING * self.crowding
+        crowding = 0.0 if all_run else _crowding(model)
+        self.crowded = crowding > _CROWDED
+        """Whether the runs cover the space unevenly, as an optimiser's do."""
+        self._widening = _WIDENING + _WIDENING_BY_CROWDING * crowding
         self.unexplained: Values | float = 0.0
         """The variance of runs about each surface: (groups, draws)."""
         if all_run:

@@ -21,6 +21,11 @@ class Numbers:
         self._digits, self._kind = max(0, 4 - math.floor(math.log10(size))), "f"
         if analysis.log or not 1e-5 < size < 1e12:
             self._digits, self._kind = 4, "g" if analysis.log else "e"
+        # A diverged run makes effects so large that the best outcome would lose its digits.
+        self._outcome_digits = self._digits
+        if self._kind == "f" and abs(analysis.best.mean) > 1e-5:
+            needed = 3 - math.floor(math.log10(abs(analysis.best.mean)))
+            self._outcome_digits = max(self._digits, needed)
 
     def outcome(self, value: float) -> str:
         return self._spell([value], "")[0]
@@ -34,6 +39,10 @@ class Numbers:
     def change(self, value: float | None) -> str:
         return "-" if value is None else self._changes([value])[0]
 
+    def small_change(self, value: float) -> str:
+        """Spell one that may be far smaller than the rest."""
+        return self.change(value) if self._ratios else f"{value:+.3g}"
+
     def between(self, low: float | None, high: float | None) -> str:
         return "-" if low is None or high is None else " to ".join(self._changes([low, high]))
 
@@ -46,11 +55,12 @@ class Numbers:
         """Add digits until the last two, if they differ by more than round-off, look different."""
         ends = values[-2:]
         differ = not math.isclose(ends[0], ends[-1], rel_tol=1e-11)
-        for digits in range(self._digits, self._digits + _MOST_FURTHER_DIGITS):
+        fewest = self._digits if sign else self._outcome_digits
+        for digits in range(fewest, fewest + _MOST_FURTHER_DIGITS):
             texts = [format(each, f"{sign}z.{digits}{self._kind}") for each in values]
             if not differ or texts[-1] != texts[-2]:
                 return texts
-        return [format(each, f"{sign}z.{self._digits}{self._kind}") for each in values]
+        return [format(each, f"{sign}z.{fewest}{self._kind}") for each in values]
 
 
 def ratio(logarithm: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from benchproof import Table
 from benchproof_study._analysis.findings import Best, Curve, Effect, Findings, Setting
 from benchproof_study._output import tables
-from benchproof_study._output.numbers import Numbers, counted
+from benchproof_study._output.numbers import Numbers, counted, percent
 
 _PLACES_NAMED = 8
 _TRADE_OFFS_SHOWN = 12
@@ -73,6 +73,11 @@ class Wording:
                 "diverged runs out, limit the outcome with --where"
                 + ("." if self._analysis.log else "; to give them less weight, try --log.")
             )
+            shares = {each.factor: each.without_diverged or 0 for each in self._analysis.importance}
+            if len(shares) > 1 and any(shares.values()):
+                ranked = sorted(shares, key=lambda name: -shares[name])
+                listed = _some([f"{name} {percent(shares[name])}" for name in ranked])
+                yield f"Without them, the shares of variance are: {listed}."
 
     def headline(self) -> str:
         analysis = self._analysis
@@ -95,7 +100,7 @@ class Wording:
                 places = _some([each.where for each in self._analysis.diverged])
                 yield (
                     f"{_change(effect)}: driven by {places}. From the other runs, it is "
-                    f"{change(effect.without_diverged)}."
+                    f"{self._numbers.small_change(effect.without_diverged)}."
                 )
             if effect.caveat:
                 matched = ""
