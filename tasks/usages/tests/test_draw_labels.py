@@ -201,6 +201,12 @@ def test_typescript(require):
         export const first = (source: Source) => source.next()  // next:required
         export const second = new Counter().next()  // next:allowed
 
+        interface Dot { kind: 1 }  // kind:declared
+        interface Dash { kind: 2 }  // kind:allowed
+        export const ofDot = (dot: Dot) => dot.kind  // kind:required
+        export const ofEither = (mark: Dot | Dash) =>
+          mark.kind === 1 || mark.kind === 2  // kind:allowed kind:allowed
+
         /** See {@link limit}, the limit. */  // limit:allowed
         const limit = 3  // limit:declared
         export const limits = { limit }  // limit:required
