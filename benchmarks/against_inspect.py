@@ -1,42 +1,34 @@
-"""The same work for both: `python benchmarks/against_inspect.py [ENVIRONMENT]`.
+"""Three tool calls and an answer, in both: `python benchmarks/against_inspect.py [ENVIRONMENT]`.
 
+Each plays through its own model loop and OpenAI's SDK, against one loopback server.
 Inspect AI is installed into ENVIRONMENT, a folder of its own, unless it is there already.
 """
 
-import json
-import sys
-import tempfile
-from pathlib import Path
-
+from _inspect import HERE, JOBS, MODEL, Say, inspect_python, loopback, per_episode
 from _timing import measure, median_seconds
 
-HERE = Path(__file__).parent
-FEW, MANY = 10, 2000
+FEW, MANY = 10, 300
 
-with tempfile.TemporaryDirectory() as scratch:
-    environment = Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/inspect")
-    theirs = environment / "bin/python"
-    if not theirs.exists():
-        measure("-m", "uv", "venv", environment)
-        measure("-m", "uv", "pip", "install", "--compile-bytecode", "-p", theirs, "inspect-ai")
-    calls = [{"name": "lookup", "arguments": {"key": key}} for key in "abc"]
-    script = Path(scratch, "script.jsonl")
-    script.write_text(json.dumps({"task_id": "*", "tool_calls": calls, "final_answer": "ABC"}))
-    ours = [measure(HERE / "_lookup.py", n, f"script:{script}", 10) for n in (FEW, MANY)]
-    peers = [measure(HERE / "_lookup_inspect.py", n, python=theirs) for n in (FEW, MANY)]
-    rows = {
-        "CPU ms for an episode": [
-            (many.cpu_seconds - few.cpu_seconds) / (MANY - FEW) * 1000
-            for few, many in (ours, peers)
-        ],
-        f"CPU s for {MANY:,} episodes, with start-up": [ours[1].cpu_seconds, peers[1].cpu_seconds],
-        f"Peak MiB at {MANY:,} episodes": [ours[1].mebibytes, peers[1].mebibytes],
-        "CPU ms for `--help`": [
-            median_seconds("-m", "benchproof", "--help") * 1000,
-            median_seconds(environment / "bin/inspect", "--help", python=theirs) * 1000,
-        ],
-    }
-    version = measure(environment / "bin/inspect", "--version", python=theirs).output.strip()
-print(f"| | benchproof | Inspect AI {version} | Ratio |\n|---|---:|---:|---:|")
-for title, (our, their) in rows.items():
-    print(f"| {title} | {our:.4g} | {their:.4g} | {their / our:.1f} |")
+
+def answer(request):
+    turn = request.turn
+    return Say("One moment.", [("lookup", {"key": "abc"[turn]})]) if turn < 3 else Say("ABC")
+
+
+def counted(episodes, *arguments, **settings):
+    cost = measure(*arguments, **settings)
+    assert len(server.requests) == 4 * episodes
+    assert {request.api for request in server.requests} == {"chat"}
+    server.requests.clear()
+    return cost
+
+
+with inspect_python() as theirs, loopback(answer) as server:
+    players = (
+        lambda n: counted(n, HERE / "_lookup.py", n, f"openai:{MODEL}", JOBS, "api=chat"),
+        lambda n: counted(n, HERE / "_lookup_inspect.py", n, MODEL, JOBS, python=theirs),
+    )
+    print(per_episode(players, FEW, MANY))
+    our = 1000 * median_seconds("-m", "benchproof", "--help")
+    their = 1000 * median_seconds(theirs.with_name("inspect"), "--help", python=theirs)
+    print(f"| CPU ms for `--help` | {our:.0f} | {their:.0f} | {their / our:.1f} |")
