@@ -33,7 +33,9 @@ def test_the_example_scores_the_published_figure(cli):
 
 
 def test_the_manual_shows_the_example_whole():
-    blocks = re.findall(r"```py\n(.*?)```", (ROOT / "docs/agent-protocols.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```py\n(.*?)```", (ROOT / "docs/agent-protocols.md").read_text(), re.DOTALL
+    )
     assert EXAMPLE.read_text() in blocks
     assert len(EXAMPLE.read_text().splitlines()) <= 30
 
