@@ -46,7 +46,7 @@ def sample_shapes(
             velocity = velocity - size / 2 * moved.slope
             moved = state_at(moved.latent + size * velocity)
             velocity = velocity - size / 2 * moved.slope
-        chance = np.exp(min(0.0, before - moved.energy - velocity @ velocity / 2))
+        chance = np.exp(min(0.0, float(before - moved.energy - velocity @ velocity / 2)))
         if generator.random() < chance:
             state = moved
         step *= np.exp((chance - _ACCEPTANCE) / np.sqrt(1 + number / 2))

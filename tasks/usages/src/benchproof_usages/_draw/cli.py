@@ -75,7 +75,7 @@ def draw(
     if not all(map(importlib.util.find_spec, ("tree_sitter", f"tree_sitter_{language}"))):
         raise UsageError(
             "Drawing cases needs tree-sitter and its grammars, which are missing. "
-            "Install them in benchproof's checkout: pip install '.[draw]'"
+            "Install them in benchproof's checkout: pip install './tasks/usages[draw]'"
         )
     from benchproof_usages._draw.drawing import Checking, Draw, default_check
     from benchproof_usages._draw.project import Project
