@@ -98,6 +98,21 @@ def test_an_equal_difference_needs_six_tasks(run):
     assert bp.compare(run("perfect", tasks=["t0", "t1"]), b).difference.low is None
 
 
+@pytest.mark.parametrize(
+    ("specs", "is_noted"),
+    [(("x:m-01", "x:m-02"), False), (("x:m", "x:m"), True), (("x:m", "x:n"), True)],
+)
+def test_other_models_need_care_unless_they_were_asked_for(run, specs, is_noted):
+    def asked_as(spec, model):
+        played = run(missing_by(lambda *_: 0, model=model))
+        adapter = played.manifest.adapter.model_copy(update={"spec": spec})
+        manifest = played.manifest.model_copy(update={"adapter": adapter})
+        return bp.Run(played.path, played.report.model_copy(update={"manifest": manifest}))
+
+    caveats = bp.compare(*map(asked_as, specs, ("m-01", "m-02"))).caveats
+    assert ("model" in [caveat.about for caveat in caveats]) == is_noted
+
+
 def test_reasons_for_care_come_in_order(run, registry):
     class Edited(toy.Family):
         def tasks(self):

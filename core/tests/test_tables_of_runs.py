@@ -133,6 +133,11 @@ def test_the_format_follows_the_files_name(run, toy_cli, name, start):
     assert Path(name).read_text().startswith("{")
 
 
+@pytest.mark.parametrize(("name", "warns"), [("x.pdf", True), ("x.txt", False), ("x.md", False)])
+def test_a_name_of_no_format_gets_a_warning(run, toy_cli, name, warns):
+    assert ("plain text" in toy_cli("report", run().path, "--out", name).stderr) == warns
+
+
 def test_a_long_failure_keeps_its_end(run):
     async def crashing(step):
         raise RuntimeError("start" + "x" * 9000 + "the cause")

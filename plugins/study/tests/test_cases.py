@@ -282,3 +282,49 @@ def test_each_run_gets_a_seed_of_its_own(cli):
     assert [(run["study_run"], run["y"]) for run in map(json.loads, lines)] == [
         (number, number) for number in (1, 2, 3, 4)
     ]
+
+
+def test_an_epoch_that_is_logged_twice_starts_no_new_run(analyze):
+    rows = [
+        (model, epoch, start + 0.01 * epoch)
+        for model, start in [("big", 0.8), ("small", 0.7)]
+        for epoch in range(1, 8)
+    ]
+    rows.insert(7, ("big", 7, 0.85))
+    rows.append(("small", 7, 0.72))
+    analysis = analyze(pd.DataFrame(rows, columns=["model", "epoch", "f1"]), "--outcome", "f1")
+    assert analysis["runs"] == 2
+    assert means(analysis) == {"small": -0.13}
+    assert "two rows for one epoch, the later counts" in " ".join(analysis["notes"])
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "is_noted"),
+    [
+        ("val_loss", ["val_loss"], True),
+        ("val_loss", ["val_loss", "--minimize"], False),
+        ("val_loss", ["val_loss:max"], False),
+        ("neg_log_loss", ["neg_log_loss"], False),
+        ("accuracy", ["accuracy"], False),
+    ],
+)
+def test_a_loss_that_is_maximised_unasked_is_pointed_out(analyze, name, flags, is_noted):
+    analysis = analyze(f"gate,{name}\non,0.3\noff,0.5\n", "--outcome", *flags)
+    assert any("give --minimize" in note for note in analysis["notes"]) == is_noted
+
+
+def test_of_two_labels_the_one_with_the_baseline_stays(analyze):
+    content = "experiment,description,acc\nwide,Alpha,73\nbaseline,Plain one,70\ndeep,Beta,71\n"
+    assert means(analyze(content, "--outcome", "acc")) == {"wide": 3, "deep": 1}
+
+
+def test_ticks_that_build_on_the_row_above_give_the_tables_own_differences(analyze):
+    content = "a,b,c,d,acc\n-,-,-,-,60\n✓,-,-,-,64\n✓,✓,-,-,64.5\n✓,✓,✓,-,67\n✓,✓,✓,✓,68\n"
+    found = by_factor(analyze(content, "--outcome", "acc")["effects"])
+    assert [found[name]["mean"] for name in "abcd"] == pytest.approx([4, 0.5, 2.5, 1])
+
+
+def test_too_few_runs_for_numeric_levels_point_to_ranges(analyze):
+    content = "width,depth,acc\n8,1,60\n16,2,64\n32,3,65\n8,3,62\n"
+    notes = analyze(content, "--outcome", "acc", "--factors", "width,depth")["notes"]
+    assert "--range for each of width, depth" in " ".join(notes)

@@ -151,3 +151,25 @@ def test_a_column_is_a_factor_or_has_a_reason(name, cells, reason):
 def test_the_only_setting_is_a_factor_even_with_one_row_each(name, cells):
     frame = pd.DataFrame({name: cells, "loss": [4, 2, 3, 1], "y": [1, 2, 3, 4]})
     assert names(read_results(frame, "y")) == [name]
+
+
+def test_results_that_are_named_like_settings_are_no_factors():
+    draw = np.random.default_rng(3)
+    frame = pd.DataFrame({"gate": draw.choice(["on", "off"], 20), "lr": draw.choice([1, 2], 20)})
+    frame["train_kappa"], frame["val_kappa"] = draw.random((2, 20))
+    frame["epochs_trained"] = draw.integers(20, 50, 20)
+    assert names(read_results(frame, "val_kappa")) == ["gate", "lr"]
+
+
+def test_a_named_range_takes_the_place_of_the_names_that_spell_it():
+    sizes = [340, 681, 1021, 1362, 1702, 340, 681]
+    frame = pd.DataFrame({"samples": sizes, "acc": np.log(sizes)})
+    frame["name"] = [f"with_{size}" for size in sizes]
+    assert names(read_results(frame, "acc", ranges="samples")) == ["samples"]
+
+
+def test_runs_are_said_to_be_pooled_only_if_they_are():
+    frame = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "acc": [1.0, 2.0, 4.0, 3.0]})
+    frame["variant"] = ["plain", "with b", "with a", "both"]
+    assert "pooled" in " ".join(read_results(frame, "acc", factors=["a"]).notes)
+    assert "pooled" not in " ".join(read_results(frame, "acc", factors=["variant"]).notes)

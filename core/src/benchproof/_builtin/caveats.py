@@ -33,7 +33,10 @@ def caveats_of(run: Run) -> Iterator[str]:
         fate = "remain" if manifest.grade_failures else "count as 0"
         final = manifest.replay_of or report.venue.isolation
         advice = "" if final else f" Retry them with 'benchproof resume {retry.path}'."
-        advice += " A changed agent needs a new run." if advice and parent is None else ""
+        if advice and parent is None:
+            advice += " A changed agent needs a new run."
+            if any(each.failure and not each.failure.in_play for each in report.episodes):
+                advice += " After mending the family's code, add '--out NEW'."
         yield f"{errors} infrastructure errors {fate}.{advice}"
     if retried := [result for result in report.episodes if result.retried_after]:
         kinds = Counter(kind for result in retried for kind in result.retried_after)

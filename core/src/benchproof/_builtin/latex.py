@@ -27,7 +27,12 @@ class LatexReporter(Reporter):
     """A booktabs table of agents by benchmarks, with intervals and costs."""
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
-        comments = [r"Needs \usepackage{booktabs}.", *caveats_of_several(runs)]
+        bases = dict.fromkeys(run.report.score.basis for run in runs if run.report.score)
+        comments = [
+            r"Needs \usepackage{booktabs}.",
+            *(f"Intervals: {basis}." for basis in bases),
+            *caveats_of_several(runs),
+        ]
         lines = [
             *(f"% {printable(comment)}" for comment in comments),
             r"\begin{table}",
@@ -40,8 +45,7 @@ class LatexReporter(Reporter):
 
 
 def _caption(runs: Sequence[Run]) -> str:
-    bases = dict.fromkeys(run.report.score.basis for run in runs if run.report.score)
-    caption = _escape(f"Scores with their 95% intervals ({'; '.join(bases) or 'none yet'}).")
+    caption = _escape("Scores with their 95% intervals.")
     if any(run.report.usage for run in runs):
         caption += " A cost is the agent's, for the whole run."
     if any(run.report.statuses["infrastructure_error"] for run in runs):

@@ -57,4 +57,9 @@ def _format_of(out: Path, registry: Registry) -> str:
     if out.name.lower().endswith((".atif.json", ".atif.jsonl")):
         suffix = "atif"
     name = _FORMATS_BY_SUFFIX.get(suffix, suffix)
-    return name if name in installed or provider("reporters", name) else "text"
+    if name in installed or provider("reporters", name):
+        return name
+    if suffix not in ("", "txt", "log"):
+        warning = f"Warning: no format ends in .{suffix}, so this is plain text. See --format."
+        click.echo(printable(warning), err=True)
+    return "text"

@@ -257,7 +257,10 @@ class Step:
                 refusal = explain(error)
             else:
                 reply = tool.handler(validated)
-                return await reply if inspect.isawaitable(reply) else reply
+                reply = await reply if inspect.isawaitable(reply) else reply
+                if not hasattr(reply, "status"):
+                    raise TypeError(f"it must return Reply(data=...), not {type(reply).__name__}")
+                return reply
         return Reply(status="error", data=f"Refused, and nothing was done. {refusal}")
 
 

@@ -78,7 +78,10 @@ class Assessor:
             trace = trace.model_copy(update={"derived": derived})
         metrics = _METRICS.validate_python(storable(self._family.measure(task, trace)))
         if undeclared := metrics.keys() - {*self._family.metrics}:
-            raise ValueError(f"{min(undeclared)!r} is not among the family's metrics")
+            raise ValueError(
+                f"{min(undeclared)!r} is not among the family's metrics. "
+                f"Declare them in its class, as in: metrics = {list(metrics)}"
+            )
         metrics = {name: value for name, value in metrics.items() if name in self._manifest.metrics}
         return Assessment(trace, metrics, trace.failure, self._mistakes(task, trace))
 

@@ -137,6 +137,12 @@ def _spell_count(run: Run) -> list[Result]:
     return [result for result in run.report.episodes if run.manifest.profile.counts(result)]
 
 
+def _was_served_as_asked(run: Run) -> bool:
+    asked = run.manifest.adapter.spec.partition(":")[2]
+    served = run.report.usage.models if run.report.usage else ()
+    return bool(asked and served) and all(name.startswith(asked) for name in served)
+
+
 def caveats(a: Run, b: Run) -> Iterator[Caveat]:
     def unequal(about: str, ours: object, theirs: object, what: str = "") -> Iterator[Caveat]:
         if ours != theirs:
@@ -152,7 +158,9 @@ def caveats(a: Run, b: Run) -> Iterator[Caveat]:
     profiles = (f"{each.profile.name} ({each.profile_digest[:8]})" for each in (first, second))
     yield from unequal("profile", next(profiles), next(profiles))
     yield from unequal("split", first.identity.split, second.identity.split)
-    if a.report.usage and b.report.usage:
+    # Two models that were asked for by name are the point of the comparison.
+    is_meant = first.adapter.spec != second.adapter.spec and all(map(_was_served_as_asked, (a, b)))
+    if a.report.usage and b.report.usage and not is_meant:
         served = (
             ", ".join(usage.models) or "unknown" for usage in (a.report.usage, b.report.usage)
         )

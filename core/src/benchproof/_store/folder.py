@@ -39,9 +39,10 @@ def is_part_of_a_run(path: Path) -> bool:
 def require_vacant(path: Path) -> None:
     """Refuse a place that holds more than what a run killed before its manifest leaves."""
     if (path / MANIFEST).exists():
+        finish = f", or finish that one with 'benchproof resume {path}'"
         raise UsageError(
-            f"{path} already holds a run, and runs are never overwritten. Choose another --out, "
-            f"or finish that one with 'benchproof resume {path}'."
+            f"{path} already holds a run, and runs are never overwritten. Choose another --out"
+            f"{'' if (path / REPORT).exists() else finish}."
         )
     if path.exists() and not (path.is_dir() and all(map(_is_litter, path.iterdir()))):
         raise UsageError(f"{path} exists and is not an empty folder. Choose another --out.")

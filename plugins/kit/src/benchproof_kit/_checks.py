@@ -95,6 +95,10 @@ def checks(
             played = plugin.name if kind == "families" else family or _echo.NAME
             subject = Subject(kind, spec, probing, played, options or {}, adapter_options or {})
             found += [PluginCheck(subject, promise) for promise in promises]
+    if not found and name.endswith(".py"):
+        raise UsageError(
+            "Only installed plugins can be checked. 'benchproof plugin new' starts a package."
+        )
     if not found:
         raise UsageError(
             f"No plugin or distribution is named {name!r}. Install it first, as with "

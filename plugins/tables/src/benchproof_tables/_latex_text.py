@@ -59,6 +59,8 @@ def _convert(source: str) -> str:
     # A deviation or a gain that is set small beside a number must not join its digits.
     source = re.sub(r"(?<=[\d}$])_(?=\{+[\s$]*(?:\\pm|[(±+-]))", " ", source)
     source = re.sub(r"(?<=\d)([}$]*)_\{(\d*\.\d+)\}", r"\1 (\2)", source)
+    # A subscript is part of a name, unless it follows a number or begins with a sign.
+    source = re.sub(r"(?<=[^\W\d])\\textsubscript(?=\{\w)", r"\\_", source)
     source = re.sub(r"\\textsuperscript|\\textsubscript", "^", source)
     try:
         text = _converter().latex_to_text(source)

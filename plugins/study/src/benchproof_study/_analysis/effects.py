@@ -117,7 +117,9 @@ class Effects:
         return Effect(basis=basis, low=estimate.low, high=estimate.high, **facts)
 
     def _in_one_background(self, move: Move, matched: int) -> bool:
-        """A model with no settings has one configuration, which is all that it can have."""
+        if matched == 1 and len(self._model.cells) == self.confounding.needed:
+            return True  # As in a table whose rows each add one part to the row above.
+        # A model with no settings has one configuration, which is all that it can have.
         rarest = min(self._cells_at(move), key=np.sum)
         others = self._acting[rarest].sum(axis=1) - 1
         return matched > 0 and len(others) == 1 and bool(others.any())

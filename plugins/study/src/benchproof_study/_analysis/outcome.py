@@ -1,5 +1,6 @@
 """Everything that the runs say of one outcome."""
 
+import math
 from collections.abc import Iterator
 
 from benchproof import Registry
@@ -14,6 +15,7 @@ from benchproof_study._analysis.model import MAX_CELLS_WITH_RANGES, MAX_FITTED_C
 from benchproof_study._analysis.next_runs import next_runs
 from benchproof_study._analysis.ranges import setting_of, with_positions
 from benchproof_study._reading.results import Results
+from benchproof_tables import parse_number
 
 _CELLS_FOR_EACH_TERM = 2
 
@@ -87,9 +89,11 @@ def _of_the_runs(results: Results, model: Model, effects: Effects) -> Iterator[s
             "changes would combine."
         )
     if len(cells) < needed:
+        numeric = [] if results.designed else _numeric_levels(results)
         yield (
             f"Separating these factors takes at least {needed} different "
             f"configurations, and there are {len(cells)}."
+            + (f" Fewer will do with --range for each of {', '.join(numeric)}." if numeric else "")
         )
     elif len(cells) < _CELLS_FOR_EACH_TERM * needed and not effects.all_run:
         yield (
@@ -110,6 +114,15 @@ def _of_the_runs(results: Results, model: Model, effects: Effects) -> Iterator[s
         )
     if model.trust.noise and cells.noise is not None and cells.spare_runs < 3:
         yield "Few runs are repeated, so the noise is poorly known and intervals are wide."
+
+
+def _numeric_levels(results: Results) -> list[str]:
+    return [
+        factor.name
+        for factor in results.space.factors
+        if factor.name not in results.ranges and len(factor.levels) > 2
+        if not any(math.isnan(parse_number(level)) for level in factor.levels)
+    ]
 
 
 def _of_the_fit(model: Model, effects: Effects, fitter: str) -> Iterator[str]:

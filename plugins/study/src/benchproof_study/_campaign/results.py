@@ -10,6 +10,7 @@ from benchproof_study._campaign.ledger import Run
 from benchproof_study._campaign.placeholders import uses
 from benchproof_study._campaign.plan import NUMBER, SECONDS, Plan
 from benchproof_study._reading.results import Results, Skipped
+from benchproof_study._reading.roles import names_a_cost
 
 
 def results_of(plan: Plan, runs: Sequence[Run]) -> Results:
@@ -52,8 +53,9 @@ def results_of(plan: Plan, runs: Sequence[Run]) -> Results:
         )
 
     first, *others = map(of, plan.outcomes)
-    return replace(
-        first,
-        others=[other for other in others if len(other.values)],
-        notes=[f"No run has given {other.outcome}." for other in others if not len(other.values)],
-    )
+    notes = [f"No run has given {other.outcome}." for other in others if not len(other.values)]
+    if not (others or first.minimize) and names_a_cost(first.outcome):
+        notes.append(
+            f"Higher {first.outcome} is taken as better. If lower is, set minimize = true."
+        )
+    return replace(first, others=[other for other in others if len(other.values)], notes=notes)

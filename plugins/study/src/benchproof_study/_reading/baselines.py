@@ -85,6 +85,10 @@ def likely_baseline(labels: Sequence[str]) -> int:
     return labels.index(next((found[0] for found in choices if found), labels[0]))
 
 
+def names_a_baseline(labels: Sequence[str]) -> bool:
+    return any(fold(label) in (*_PLAIN, *_WHOLE) for label in labels)
+
+
 def in_order_of_rows(levels: Levels) -> Levels:
     return starting_from(levels, list(dict.fromkeys(levels.codes.tolist())))
 

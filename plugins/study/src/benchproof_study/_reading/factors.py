@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from benchproof import UsageError
 from benchproof_study._reading.baselines import named_baselines
-from benchproof_study._reading.columns import Column
+from benchproof_study._reading.columns import Column, count_combinations
 from benchproof_study._reading.design import Design
 from benchproof_study._reading.levels import level_key
 from benchproof_study._reading.pairing import MAX_SEEDS
 from benchproof_study._reading.proposal import advise, propose
 from benchproof_study._reading.ranges import began_on_a_log_scale
 from benchproof_study._reading.results import MAX_FACTORS, MAX_LEVELS
-from benchproof_study._reading.roles import Reason, names_runs, unvarying
+from benchproof_study._reading.roles import Reason, is_twin, names_runs, unvarying
 from benchproof_study._reading.selection import Selection
 
 _REASONS_SHOWN = 12
@@ -44,8 +44,14 @@ class Factors:
         self.notes: list[str] = []
         outcomes = [outcome.position for outcome in selection.outcomes]
         values = selection.outcomes[0].values[selection.rows]
+        twins = {
+            column.position: Reason.MEASUREMENT
+            for column in selection.columns
+            if any(is_twin(column, outcome.name) for outcome in selection.outcomes)
+        }
+        settled = {**twins, **selection.changing, **known}
         self._proposal = proposal = propose(
-            selection.columns, selection.tracker, outcomes, values, selection.changing | dict(known)
+            selection.columns, selection.tracker, outcomes, values, settled
         )
         chosen = self._choose()
         scales = {
@@ -95,10 +101,11 @@ class Factors:
             raise self._no_factor(named)
         if not wishes.factors:
             # A column of names stood in for the settings only while none was known.
-            if any(column not in proposed for column in chosen):
-                chosen = [c for c in chosen if c in named or c.is_numeric or not c.is_unique]
+            if added := [column for column in chosen if column not in proposed]:
+                chosen = [c for c in chosen if c in named or not _only_names(c, added)]
             return sorted(chosen, key=lambda column: column.position)
-        if pooled := [column.name for column in proposed if column not in named]:
+        apart = count_combinations(chosen)
+        if pooled := [c.name for c in proposed if count_combinations([*chosen, c]) > apart]:
             self.notes.append(
                 f"Runs that differ in {', '.join(pooled)} are pooled as replicates. To tell them "
                 "apart, add to --factors, or select rows with --where."
@@ -156,3 +163,8 @@ class Factors:
                 f"{MAX_LEVELS}. {largest.name} has {largest.count:,}. Name fewer with --factors, "
                 "or select rows with --where."
             )
+
+
+def _only_names(column: Column, settings: Sequence[Column]) -> bool:
+    is_fixed = names_runs(column) and any(setting.fixes(column) for setting in settings)
+    return is_fixed or (column.is_unique and not column.is_numeric)

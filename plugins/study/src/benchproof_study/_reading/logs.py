@@ -19,6 +19,8 @@ _CLEAR_TREND = 2.5
 _ROWS_OF_A_RUN = 2
 _SHARE_STARTING_ALIKE = 0.8
 _FULLNESS_KEPT = 0.95
+_SHARE_DOUBLED_BY_REPEATS = 0.4
+"""Of the epochs. With fewer, a run has logged an epoch twice, as after a final evaluation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,13 @@ class Log:
         keys = [order] if scores is None else [order, scores]
         ranked = np.lexsort([*(np.nan_to_num(key, nan=-np.inf) for key in keys), self.runs])
         return np.sort(ranked[np.cumsum(np.bincount(self.runs)) - 1])
+
+    @property
+    def has_doubles(self) -> bool:
+        """Whether some run has two rows for one epoch."""
+        if self.progress is None:
+            return False
+        return bool(combine(self.runs, self.progress.codes).max() + 1 < len(self.runs))
 
     def may_be_repeats(self, scores: Values) -> bool:
         """A benchmark's "iteration" counts repeats, and then the outcome does not follow it."""
@@ -133,8 +142,10 @@ def _split_at_restarts(runs: Configurations, progress: Column) -> Configurations
     parted[order] = np.concatenate([[0], np.cumsum(is_new)])
     if is_new.sum() > runs.max() or not (steps == 0).any():
         return parted
-    # Sorted by epoch, the n-th row of each epoch is the n-th repeat.
     places = combine(runs, progress.codes)
+    if np.mean(np.bincount(places) > 1) < _SHARE_DOUBLED_BY_REPEATS:
+        return parted
+    # Sorted by epoch, the n-th row of each epoch is the n-th repeat.
     order = np.argsort(places, kind="stable")
     parted[order] = np.arange(len(runs)) - np.searchsorted(places[order], places[order])
     return combine(runs, parted)

@@ -50,6 +50,10 @@ class Evidence:
             if self.is_named(column) or not column.is_numeric
             if column not in self._labels or not tracker.is_present
         ]
+        # Names that come last say nothing of where the settings stand.
+        is_named_last = all(c.position > max(results) for c in self._labels)
+        if is_named_last and sure == [column.position for column in self._labels]:
+            sure = [c.position for c in candidates if c.position < min(results)] or sure
         # Results may stand on both sides of the settings, as a tracker's runtime and scores do.
         start, self._last_sure = min(sure, default=-1), max(sure, default=-1)
         self._first = min([place for place in results if place > start] or results)

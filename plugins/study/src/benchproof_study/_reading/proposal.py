@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from benchproof_study._reading.baselines import names_a_baseline
 from benchproof_study._reading.columns import FEW_NUMBERS, Column, count_combinations
 from benchproof_study._reading.measured import Evidence
 from benchproof_study._reading.results import MAX_FACTORS, Values
@@ -15,6 +16,7 @@ _VARIANTS = frozenset(
 _TALLIES = {"num", "n", "total"}
 _PROCESSED = {"batches", "images", "samples", "examples", "tokens", "steps", "updates", "rows"}
 _NAMES_SHOWN = 8
+_FEWEST_OF_A_RANGE = 3
 
 
 @dataclass
@@ -80,7 +82,10 @@ def advise(
             notes.append(f"{column.name} differs between runs, and is not taken as a factor.")
     scattered = proposal.with_reason(Reason.SCATTERED)
     scattered += filter(names_a_setting, proposal.with_reason(Reason.AMONG_RESULTS))
-    if doubtful := [c for c in scattered if c.count > FEW_NUMBERS and c not in factors]:
+    # In a short table of methods, the numbers beside each describe it, and need no note.
+    has_methods = any(column.is_unique and not column.is_numeric for column in factors)
+    fewest = FEW_NUMBERS if has_methods else _FEWEST_OF_A_RANGE
+    if doubtful := [c for c in scattered if c.count > fewest and c not in factors]:
         notes.append(
             f"Taken as measurements, not as settings: {_names(doubtful)}. If you set one, give "
             f"it with --range, such as --range {doubtful[0].name!r}."
@@ -105,7 +110,9 @@ def _names(columns: Sequence[Column]) -> str:
 def _leave_out_redundant(proposal: Proposal, tracker: Tracker, outcome: int) -> None:
     """Of a label and the columns that spell it out, keep whichever lets effects be told apart."""
     texts = [column for column in proposal.factors if not column.is_numeric]
-    for column in sorted(texts, key=lambda c: (not names_runs(c), -c.count)):
+    # Of two labels for the same runs, the one that names the baseline stays.
+    texts.sort(key=lambda c: (not names_runs(c), -c.count, names_a_baseline(c.levels.labels)))
+    for column in texts:
         if reason := _as_a_label(column, proposal.others(column), tracker):
             proposal.leave_out(column, reason)
 

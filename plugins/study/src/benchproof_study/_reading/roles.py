@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from string import digits
 
 from benchproof_study._reading.columns import FEW_NUMBERS, Column, words_of
 from benchproof_study._reading.quantities import split_printed
@@ -32,8 +33,11 @@ _MEASURES = _words(
 _SETTINGS = _words(
     "lr learning dropout decay wd momentum weight threshold coef coefficient lambda alpha beta "
     "gamma eps epsilon temperature size scale steps epochs limit budget layers depth width dim "
-    "heads units smoothing clip warmup penalty"
+    "heads units smoothing clip warmup penalty hidden filters"
 )
+_LOWER_IS_BETTER = _words("loss error err mse rmse mae nll wer ppl perplexity fid latency")
+_HAPPENED = _words("ran trained completed taken stopped actual")
+_SPLITS = _words("train training val valid validation dev eval test")
 _LOGGED = re.compile(r"(train|val|valid|validation|eval|test|epoch|batch|system)/", re.IGNORECASE)
 _SOFTWARE_VERSION = re.compile(r"v?\d+\.\d+\.\d+.*")
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([T _].*)?|\d\d?[./]\d\d?[./]\d{4}( .*)?")
@@ -109,11 +113,27 @@ def names_progress(column: Column) -> bool:
 
 
 def names_a_setting(column: Column) -> bool:
-    return column.has_word(_SETTINGS) and not names_a_measure(column)
+    is_named = any(word.rstrip(digits) in _SETTINGS for word in column.words)
+    return is_named and not names_a_measure(column)
+
+
+def names_a_cost(name: str) -> bool:
+    """Say whether a name suggests that lower is better."""
+    words = words_of(name)
+    return not _LOWER_IS_BETTER.isdisjoint(words) and {"neg", "negative"}.isdisjoint(words)
+
+
+def is_twin(column: Column, outcome: str) -> bool:
+    """Say whether a column is an outcome on another split, as `train_x` is beside `val_x`."""
+    own, other = set(column.words), set(words_of(outcome))
+    is_named = bool(own & _SPLITS and own - _SPLITS) and own - _SPLITS == other - _SPLITS
+    return is_named and column.is_numeric and not column.is_typed
 
 
 def names_a_measure(column: Column) -> bool:
     if _LOGGED.match(column.name) or (column.is_scattered and "per" in column.words[1:]):
+        return True
+    if column.has_word(_HAPPENED) and not column.is_switch:
         return True
     if not column.has_word(_MEASURES):
         return False

@@ -130,5 +130,7 @@ class Selection:
             note += "."
         else:
             name = log.progress.name
-            note += f", by {name}. Choose otherwise with --rows or --where."
+            doubles = f" Where a run has two rows for one {name}, the later counts."
+            note += f", by {name}.{doubles if log.has_doubles else ''}"
+            note += " Choose otherwise with --rows or --where."
         self.notes.append(note)

@@ -14,6 +14,7 @@ from benchproof_study._reading.logs import Which
 from benchproof_study._reading.outcomes import Outcome, read_outcome
 from benchproof_study._reading.packed import PACKED_NAMES, unpack
 from benchproof_study._reading.results import MAX_OUTCOMES, MAX_ROWS, Configurations, Results
+from benchproof_study._reading.roles import names_a_cost
 from benchproof_study._reading.selection import Selection
 from benchproof_study._reading.summaries import Summary, find_summary
 from benchproof_study._reading.trackers import column_key
@@ -103,6 +104,12 @@ def read_results(
         *first.notes,
         *(note for other in others for note in other.notes),
         *(f"Left out {place}, which sums up the other rows." for place in table.totals),
+        *(
+            f"Higher {each.name} is taken as better. If lower is, give "
+            + ("--minimize." if len(outcomes) == 1 else f"--outcome {each.name}:min.")
+            for each, is_lower in zip(outcomes, lower, strict=True)
+            if not is_lower and directions[each.position] is None and names_a_cost(each.name)
+        ),
         *selection.notes,
         *found.notes,
     ]
