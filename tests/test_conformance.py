@@ -25,6 +25,8 @@ NEED_AN_ARGUMENT = {"anthropic", "command", "control", "lsp", "mcp", "openai", "
 NEED_AN_ARGUMENT.add("agent")
 EXCUSES = ("it gives no intervals", "it mimics AOBench", "it says that it is not repeatable")
 EXCUSES += ("its environments say that they are not repeatable",)
+# Exports of transcripts need the journal, and an Inspect log is an archive of one run.
+EXCUSES += ("it takes only some runs", "it does not write text")
 
 
 def unkept(found, excuses=EXCUSES):
@@ -43,7 +45,9 @@ def test_a_distribution(distribution, require):
     if distribution == "benchproof-slurm":
         require(not why_no_slurm(), f"no Slurm cluster can be started: {why_no_slurm()}")
     played_below = tuple(f"adapters-{name}-" for name in NEED_AN_ARGUMENT)
-    found = checks(distribution, registry=REGISTRY)
+    Path("questions.csv").write_text("question,answer\nWhat is 6 * 7?,42\nWho wrote Emma?,Austen\n")
+    options = {"corpus": "questions.csv"} if distribution == "benchproof-dataset" else {}
+    found = checks(distribution, options=options, registry=REGISTRY)
     assert not unkept(
         each
         for each in found

@@ -92,7 +92,7 @@ def publish_a_family(shell):
     assert "Score: 0.000" in shell("benchproof run riddles --adapter direct_qa --out idle")
     Path("idle/report.json").unlink()
     Path("idle/episodes.jsonl").write_text(Path("idle/episodes.jsonl").read_text()[:-100])
-    assert "1 episodes to finish" in shell("benchproof resume idle")
+    assert "1 episode to finish" in shell("benchproof resume idle")
     assert "semantically equivalent" in shell("benchproof reproduce idle --out again")
     assert "Unresolved" in shell("benchproof compare idle again")
     shell("benchproof report idle --format html --out riddles.html")

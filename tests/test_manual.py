@@ -167,6 +167,10 @@ def faults_of(words):
     if family and family[0] in EXAMPLE_FAMILIES:
         family = ["whatworked"]
     known = named_in_help(*path, *family)
+    if path == ["rescore"]:
+        # It takes some flags of the run's family.
+        options = benchproof.Registry().load("families", "dataset", benchproof.TaskFamily)
+        known |= {f"--{name.replace('_', '-')}" for name in options.rescoring_options}
     if "--isolated" in rest:
         known |= named_in_help("isolated")
     return [word for word in rest if word.startswith("-") and word not in known]

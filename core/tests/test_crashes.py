@@ -159,10 +159,11 @@ def test_a_second_process_is_refused(spawn, cli, whole):
     before = files("run")
     assert "Another process is working on run" in cli("resume", "run", exits=2).stderr
     assert "already holds a run" in cli(*words, exits=2).stderr
-    assert "Unfinished: 2 of 6 episodes" in cli("report", "run", exits=1).stdout
+    assert "Still running: 2 of 6 episodes" in cli("report", "run", exits=1).stdout
     assert files("run") == before
     process.kill()
     process.wait()
+    assert "Unfinished: 2 of 6 episodes" in cli("report", "run", exits=1).stdout
     assert_resumes(whole)
 
 

@@ -228,3 +228,8 @@ def test_any_markup_is_read_or_refused_in_words(start, pieces):
     except UsageError as error:
         outcome = str(error)
     assert outcome.startswith("table")
+
+
+def test_a_subscript_in_a_name_is_no_power():
+    sheet = read(r"\begin{tabular}{lr} m & AP\textsubscript{3D} \\ a & 1 \\ \end{tabular}", "m")
+    assert sheet.names[1] == "AP_3D"

@@ -25,14 +25,18 @@ class InspectReporter(Reporter):
         [run] = runs
         tasks = {task.id: task for task in run.manifest.tasks}
         summaries = []
-        with zipfile.ZipFile(out.buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(out.buffer, "w") as archive:
+
+            def add(name: str, content: Json) -> None:
+                # A name alone would be given the time of day, and no two exports would be equal.
+                archive.writestr(zipfile.ZipInfo(name), json.dumps(content), zipfile.ZIP_DEFLATED)
+
             for episode in run.episodes():
                 whole = sample(run, tasks[episode.task], episode)
-                name = f"samples/{whole['id']}_epoch_{whole['epoch']}.json"
-                archive.writestr(name, json.dumps(whole))
+                add(f"samples/{whole['id']}_epoch_{whole['epoch']}.json", whole)
                 summaries.append(_summary(whole))
-            archive.writestr("summaries.json", json.dumps(summaries))
-            archive.writestr("header.json", json.dumps(_header(run)))
+            add("summaries.json", summaries)
+            add("header.json", _header(run))
 
 
 def _summary(whole: dict[str, Json]) -> dict[str, Json]:

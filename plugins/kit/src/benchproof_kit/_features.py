@@ -4,6 +4,7 @@ An adapter that never reads the brief, as a script does not, has nobody to pass 
 """
 
 import base64
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,15 +40,20 @@ class _Watching(LiveEnvironment):
     """Notes which parts of its brief and its images the adapter reads."""
 
     def __init__(self, text: str, *images: str) -> None:
-        self.read: set[str] = set()
+        self.read = Counter[str]()
         read = self.read
 
         class WatchedBrief(Brief):
             def __getattribute__(self, name: str) -> Any:
-                read.add(name)
+                read[name] += 1
                 return super().__getattribute__(name)
 
         super().__init__([WatchedBrief(text=text, images=tuple(map(self.watched, images)))])
+
+    @property
+    def has_read_the_text(self) -> bool:
+        """The runner reads it once, to store it."""
+        return self.read["text"] > 1
 
     def watched(self, encoded: str) -> Image:
         read = self.read
@@ -55,7 +61,7 @@ class _Watching(LiveEnvironment):
         class WatchedImage(Image):
             @property
             def content(self) -> bytes:
-                read.add(encoded)
+                read[encoded] += 1
                 return super().content
 
         return WatchedImage.of(base64.b64decode(encoded))
@@ -71,7 +77,7 @@ class _Conversation(_Watching):
         return "Which colour is grass?" if self._messages == 1 else None
 
     async def finish(self) -> str | None:
-        if "text" in self.read and self._messages == 1:
+        if self.has_read_the_text and self._messages == 1:
             return "it stops when the environment answers. Pass its words on with `step.say`"
         return None
 
@@ -87,9 +93,9 @@ class _Pictures(_Watching):
         return Reply(images=(self.watched(_IN_THE_REPLY),))
 
     async def finish(self) -> str | None:
-        if "text" in self.read and _IN_THE_BRIEF not in self.read:
+        if self.has_read_the_text and _IN_THE_BRIEF not in self.read:
             return "it reads the brief's text and not its images"
-        if "text" in self.read and self._looked and _IN_THE_REPLY not in self.read:
+        if self.has_read_the_text and self._looked and _IN_THE_REPLY not in self.read:
             return "it does not read the images in a tool's reply"
         return None
 

@@ -1,12 +1,13 @@
 """What a reporter promises."""
 
+import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import benchproof
-from benchproof import Run
+from benchproof import Run, UsageError
 from benchproof_kit._echo import ESCAPE, MARKUP
-from benchproof_kit._subject import Subject, require
+from benchproof_kit._subject import NotApplicable, Subject, require
 
 
 @contextmanager
@@ -15,8 +16,12 @@ def _a_run(subject: Subject) -> Iterator[Run]:
         yield run
 
 
-def _show(subject: Subject, runs: Sequence[Run]) -> str:
-    return benchproof.render(runs, subject.name, registry=subject.registry)
+def _show(subject: Subject, runs: Sequence[Run]) -> bytes:
+    """Write as `report --out` does, where a reporter may use the file's buffer."""
+    file = io.BytesIO()
+    text = io.TextIOWrapper(file, "utf-8", newline="", write_through=True)
+    benchproof.render(runs, subject.name, out=text, registry=subject.registry)
+    return file.getvalue()
 
 
 def shows_any_run(subject: Subject) -> None:
@@ -24,7 +29,10 @@ def shows_any_run(subject: Subject) -> None:
         require(_show(subject, [run]), "it writes nothing for a run")
         alone = Run(run.path / "without its journal", run.report)
         (run.path / "report.json").unlink()
-        _show(subject, [alone, benchproof.load(run.path)])
+        try:
+            _show(subject, [alone, benchproof.load(run.path)])
+        except UsageError as refusal:
+            raise NotApplicable(f"it takes only some runs: {refusal}") from None
 
 
 def same_runs_same_result(subject: Subject) -> None:
@@ -47,7 +55,10 @@ def inputs_unchanged(subject: Subject) -> None:
 
 def text_stays_text(subject: Subject) -> None:
     with _a_run(subject) as run:
-        shown = _show(subject, [run])
+        try:
+            shown = _show(subject, [run]).decode()
+        except UnicodeDecodeError:
+            raise NotApplicable("it does not write text") from None
     require(ESCAPE not in shown, "a task's id can drive the terminal. Use benchproof.printable")
     is_a_page = shown.lstrip().startswith("<")
     require(not (is_a_page and MARKUP in shown), "a task's id becomes markup")
