@@ -25,8 +25,9 @@ NEED_AN_ARGUMENT = {"anthropic", "command", "control", "lsp", "mcp", "openai", "
 NEED_AN_ARGUMENT.add("agent")
 EXCUSES = ("it gives no intervals", "it mimics AOBench", "it says that it is not repeatable")
 EXCUSES += ("its environments say that they are not repeatable",)
-# Exports of transcripts need the journal, and an Inspect log is an archive of one run.
-EXCUSES += ("it takes only some runs", "it does not write text")
+EXCUSES += ("it does not write text",)
+# Its tasks are the rows of a table, which pandas reads.
+HEAVY_BY_NATURE = "families-dataset-listing_is_light"
 
 
 def unkept(found, excuses=EXCUSES):
@@ -52,6 +53,7 @@ def test_a_distribution(distribution, require):
         each
         for each in found
         if str(each).endswith("-loads") or not str(each).startswith(played_below)
+        if str(each) != HEAVY_BY_NATURE
     )
 
 

@@ -6,6 +6,7 @@ from typing import TextIO
 
 from benchproof import Episode, Image, Json, Reporter, Run, Usage
 from benchproof_export._dialogue import Turn, agents_usage, dialogue, log_lines
+from benchproof_export._episodes import episodes_of
 
 # The oldest with images and with an id for each trajectory.
 _VERSION = "ATIF-v1.7"
@@ -27,7 +28,7 @@ class AtifReporter(Reporter):
 
     def write(self, runs: Sequence[Run], out: TextIO) -> None:
         for run in runs:
-            for episode in run.episodes():
+            for episode in episodes_of(run):
                 out.write(json.dumps(_trajectory(run, episode)) + "\n")
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import TextIO
 
 from benchproof import Json, Reporter, Run, UsageError
+from benchproof_export._episodes import episodes_of
 from benchproof_export._inspect_sample import SCORER, model_of, sample, spent
 
 _LOG_VERSION = 2
@@ -31,7 +32,7 @@ class InspectReporter(Reporter):
                 # A name alone would be given the time of day, and no two exports would be equal.
                 archive.writestr(zipfile.ZipInfo(name), json.dumps(content), zipfile.ZIP_DEFLATED)
 
-            for episode in run.episodes():
+            for episode in episodes_of(run):
                 whole = sample(run, tasks[episode.task], episode)
                 add(f"samples/{whole['id']}_epoch_{whole['epoch']}.json", whole)
                 summaries.append(_summary(whole))

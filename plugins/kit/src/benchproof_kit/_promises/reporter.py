@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import benchproof
 from benchproof import Run, UsageError
@@ -29,10 +29,12 @@ def shows_any_run(subject: Subject) -> None:
         require(_show(subject, [run]), "it writes nothing for a run")
         alone = Run(run.path / "without its journal", run.report)
         (run.path / "report.json").unlink()
-        try:
-            _show(subject, [alone, benchproof.load(run.path)])
-        except UsageError as refusal:
-            raise NotApplicable(f"it takes only some runs: {refusal}") from None
+        runs = [alone, benchproof.load(run.path)]
+        for each in runs:
+            _show(subject, [each])
+        # A format may hold only one run.
+        with suppress(UsageError):
+            _show(subject, runs)
 
 
 def same_runs_same_result(subject: Subject) -> None:
