@@ -54,3 +54,10 @@ def test_the_best_is_as_uncertain_as_other_seeds_would_make_it():
     best = analyze(frame, "y", fitter="gp-effect").best
     unpaired = analyze(frame.drop(columns="fold"), "y", fitter="gp-effect").best
     assert best.high - best.low == pytest.approx(unpaired.high - unpaired.low, rel=0.15)
+
+
+def test_reruns_of_one_seed_do_not_pass_for_an_absence_of_noise():
+    rows = [(0, 1, 0.70)] * 3 + [(0, 2, 0.74), (0, 3, 0.68), (0, 4, 0.73)] + [(1, 1, 0.71)] * 2
+    low, _, high = effect_of(pd.DataFrame(rows, columns=["a", "seed", "y"]))
+    assert low < -0.01
+    assert high > 0.01

@@ -12,6 +12,8 @@ from benchproof_study._reading.results import Values
 
 _RESOLUTION = 1000
 _TINY = 1e-300
+# Interactions are what a model knows least. This is set on the same problems as `Slice.widening`.
+_FURTHER_WIDENING_OF_TOTALS = 1.4
 
 
 def importance(model: Model, effects: Effects) -> tuple[Importance, ...]:
@@ -24,9 +26,10 @@ def importance(model: Model, effects: Effects) -> tuple[Importance, ...]:
         part = slices.along(number)
         if factor.name in untold or not part.weights.any():
             continue
+        widenings = part.widening, part.widening * _FURTHER_WIDENING_OF_TOTALS
         (share, *alone), (total, *together) = (
-            _about_the_measured(shares) if slices.all_run else _of_draws(shares, part.widening)
-            for shares in _shares(part, slices.unexplained)
+            _about_the_measured(shares) if slices.all_run else _of_draws(shares, widening)
+            for shares, widening in zip(_shares(part, slices.unexplained), widenings, strict=True)
         )
         known = not slices.all_run or model.trust.noise is not None
         ends = [*alone, *together] if known else [None] * 4

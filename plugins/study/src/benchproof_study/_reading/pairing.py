@@ -53,7 +53,9 @@ def find_pairing(cell_of_run: Codes, values: Values, seeds: Mapping[str, Codes])
 def _fit(name: str, cells: Codes, values: Values, seed_of_run: Codes) -> Pairing | None:
     runs_of_cell, runs_of_seed = np.bincount(cells), np.bincount(seed_of_run)
     freedom = len(runs_of_seed) - 1
-    spare_runs = len(values) - len(runs_of_cell) - freedom
+    # A run that is made again with its seed, to the same result, says nothing of the noise.
+    different = len(np.unique(np.column_stack([cells, seed_of_run, values]), axis=0))
+    spare_runs = different - len(runs_of_cell) - freedom
     if not 0 < freedom < MAX_SEEDS or spare_runs < _FEWEST_SPARE_RUNS:
         return None
     # So that no sum depends on the order of the rows.
