@@ -58,12 +58,12 @@ class Confounding:
         """Find levels of other factors that chance would have paired with a level, but did not."""
         found = {}
         for number, other in enumerate(self._space.factors):
-            points = self._points[self._acting[:, factor] & self._acting[:, number]]
-            here = points[:, factor] == level
+            both_act = self._acting[:, factor] & self._acting[:, number]
+            here, levels = self._points[both_act, factor] == level, self._points[both_act, number]
             if number == factor or not here.any():
                 continue
-            overall = np.bincount(points[:, number], minlength=len(other.levels))
-            together = np.bincount(points[here, number], minlength=len(other.levels))
+            overall = np.bincount(levels, minlength=len(other.levels))
+            together = np.bincount(levels[here], minlength=len(other.levels))
             missing = (together == 0) & (overall * here.mean() >= _EXPECTED_TO_MEET)
             if missing.any():
                 found[other.name] = other.levels[int(missing.argmax())]
