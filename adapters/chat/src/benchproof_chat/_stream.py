@@ -26,7 +26,7 @@ class Stream(ABC):
     """
 
     ended = False
-    """Whether the last event has come. `add_event` sets it, and so does `data: [DONE]`."""
+    """Whether the last event has come. `add_event` sets it, and so does a `[DONE]` event."""
 
     @abstractmethod
     def add_event(self, event: Json) -> None:

@@ -64,7 +64,7 @@ _SCOPE_AND_SCORING = [
         "tasks",
         multiple=True,
         metavar="PATTERN",
-        help="Only this task, or those that match, as in 'sort-*'. Repeatable.",
+        help="Only this task, or those that match, as in `sort-*`. Repeatable.",
     ),
     click.option(
         "--where",

@@ -102,5 +102,5 @@ class Answer(Record):
     """Bifrost's second tier of results."""
     status: Literal["ok", "incomplete", "unsupported", "error"] = "ok"
     diagnostics: tuple[str, ...] = ()
-    """Each is `kind: message`, without clock readings or temporary paths. An error's is first."""
+    """Each is a kind, a colon and a message, without times or temporary paths. Errors are first."""
     analyzer: Analyzer | None = None
