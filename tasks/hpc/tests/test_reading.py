@@ -80,7 +80,7 @@ def test_no_noise_raises_or_hides_the_answer_that_follows(find, outcome, noise):
 def test_one_pass_finds_what_a_scan_from_each_brace_would(text):
     def scanned(start):
         depth = 0
-        for token in re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[{}]').finditer(text, start):
+        for token in re.compile(r'"(?>[^"\\\n]|\\.)*+"?|[{}]').finditer(text, start):
             depth += {"{": 1, "}": -1}.get(token[0], 0)
             if depth in (0, 17):
                 return None if depth else token.end()

@@ -28,7 +28,7 @@ _DEFINITION = re.compile(
 )
 _USE = re.compile(r"\\([a-zA-Z]+)")
 _ARGUMENT = re.compile(rf"\s*({GROUP})")
-_BARE_ROWS = re.compile(r"(?:\s*+(?:[\\%][^&\n]*+\n\s*+)*+[^&\n]*+&(?>.*\\\\).*+){2}")
+_BARE_ROWS = re.compile(r"(?:\s*+(?>[\\%][^&\n]*+\n\s*+)*+[^&\n]*+&(?>.*\\\\).*+){2}")
 _TITLE = re.compile(rf"\\(?:caption|label){OPTIONS}\s*({GROUP})")
 _FLOAT_REACH = 5_000
 _MOST_EXPANSIONS = 20

@@ -9,11 +9,11 @@ MAX_CELL_LENGTH = 2_000
 
 def _group(depth: int) -> str:
     inner = rf"|{_group(depth - 1)}" if depth else ""
-    return rf"\{{(?:[^{{}}\\]|\\[\s\S]{inner})*+\}}"
+    return rf"\{{(?>[^{{}}\\]|\\[\s\S]{inner})*+\}}"
 
 
 GROUP = _group(8)
-OPTIONS = r"(?:\s*\[[^\[\]]*\])*+"
+OPTIONS = r"(?>\s*\[[^\[\]]*\])*+"
 
 # Commands whose first arguments print nothing, by the number of those.
 _SILENT_ARGUMENTS = {

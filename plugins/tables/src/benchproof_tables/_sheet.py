@@ -20,7 +20,7 @@ Value: TypeAlias = "str | bytes | list[Value] | dict[str, Value]"
 Key = Callable[[str], str]
 
 _NAMES_SHOWN = 40
-_UNIT = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[%↑↓⬆⬇ ])++$")
+_UNIT = re.compile(r"(?>\([^()]*\)|\[[^\[\]]*\]|[%↑↓⬆⬇ ])++$")
 
 
 def as_cells(texts: object) -> Cells:

@@ -6,9 +6,9 @@ import re
 import warnings
 from typing import Any
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = r"""'(?>[^'\\]|\\.)*+'|"(?>[^"\\]|\\.)*+\""""
 # NumPy writes no commas between the items, which Python would join into one.
-_LIST_OF_TEXTS = re.compile(rf"\[\s*(?:(?:{_QUOTED})\s*,?\s*)*+\]", re.DOTALL)
+_LIST_OF_TEXTS = re.compile(rf"\[\s*(?>(?:{_QUOTED})\s*,?\s*)*+\]", re.DOTALL)
 
 
 def written_list(cell: str) -> list[Any] | None:

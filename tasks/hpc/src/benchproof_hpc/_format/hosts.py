@@ -7,7 +7,7 @@ from itertools import groupby
 from string import digits
 
 MAX_HOSTS = 100_000
-_ITEM = re.compile(r"(?:[^,\s\[]|\[[^\]]*+\]?)++")
+_ITEM = re.compile(r"(?>[^,\s\[]|\[[^\]]*+\]?)++")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _SPAN = re.compile(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*")
 

@@ -18,7 +18,7 @@ _MAX_LOOSE_CHARACTERS = 100_000
 _MAX_BITS = 14_000
 # A mark comes with the backslashes before it.
 _MARK = re.compile(r'(?<!\\)\\*+[{}"\n]')
-_JSON_WORD = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?)|//[^\n]*|\b(true|false|null)\b""")
+_JSON_WORD = re.compile(r"""("(?>[^"\\\n]|\\.)*+"?|'[^'\n]*+'?)|//[^\n]*|\b(true|false|null)\b""")
 _PYTHON_WORDS = {"true": "True", "false": "False", "null": "None"}
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d", '"'))
 

@@ -11,7 +11,7 @@ _WORDS = (
     *("eleven", "twelve"),
 )
 _ROUGHLY = re.compile(r"^(?:about|approximately|approx\.?|around|roughly|[~\u2248])\s*")
-_TERM = re.compile(r"([-+]?(?:\d[\d,']*+(?: \d{3}\b)*+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3}\b)?)(\D*+)")
+_TERM = re.compile(r"([-+]?(?:\d[\d,']*+(?> \d{3}\b)*+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,3}\b)?)(\D*+)")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[,' ]\d{3})+(?:\.\d+)?")
 _MAX_CHARACTERS = 100
 

@@ -16,7 +16,7 @@ _MAX_HOSTS = 1000
 _NOUN = re.compile(
     r"^(?:the)?(?:job|node|rack|user|account|rule|procedure|policy|scratch)s?(?:id)?"
 )
-_SEPARATOR = re.compile(r"(?:[,;&\s]|\band\b)++(?![^\[]*\])")
+_SEPARATOR = re.compile(r"(?>[,;&\s]|\band\b)++(?![^\[]*\])")
 _HOST_LIST = re.compile(r"([^\[\]]+)\[([\d,\s-]+)\]")
 _TIME_OF_DAY = re.compile(r"(\d\d?)(:\d\d(?::\d\d)?) ?(?:z|utc)?", re.IGNORECASE)
 _LONG_RUN = re.compile(r"[^\0-\x7f]{64}")
