@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import hypothesis
@@ -22,6 +23,14 @@ hypothesis.settings.load_profile("seeded")
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not (os.environ.get("CI") or os.environ.get("SLOW")):
         pytest.skip("it takes long: make test SLOW=1")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Say each reason for skipping once, where pytest would say it for each test."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = Counter(each.longrepr[2].removeprefix("Skipped: ") for each in skipped)
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"Skipped {count}: {reason}")
 
 
 @pytest.fixture(scope="session")

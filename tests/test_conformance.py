@@ -72,7 +72,7 @@ def test_a_distribution(distribution, require):
 )
 @pytest.mark.slow
 def test_an_adapter_with_its_argument(spec, family, server, require):  # noqa: F811
-    require(spec != "lsp:gopls" or shutil.which("gopls"), "gopls is not on PATH")
+    require(spec != "lsp:gopls" or shutil.which("gopls"), "gopls is missing: source .ci/analyzers")
     server.answer = lambda request: Say("echo") if request.turn else Say(calls=[("listen", {})])
     Path("script.jsonl").write_text(json.dumps({"task_id": "*", "final_answer": "echo"}))
     assert not unkept(checks(spec, family=family, registry=REGISTRY))

@@ -62,7 +62,7 @@ def connect():
 @pytest.fixture
 def acme(require, monkeypatch):
     """Write the stand-in and its preset, and return the spec."""
-    require(not why_unavailable(), "no sandbox works here")
+    require(not why_unavailable(), why_unavailable())
     monkeypatch.setenv("ACME_KEY", KEY)
 
     def write(code, preset=PRESET):

@@ -52,7 +52,7 @@ def real(request, require):
     found = shutil.which(agent.program)
     present = found and Path(found).parent.resolve() == agent.folder.resolve()
     require(present, "the pinned coding agents are not on PATH: source .ci/agents")
-    require(not why_unavailable(), "no sandbox works here")
+    require(not why_unavailable(), why_unavailable())
     return SimpleNamespace(name=request.param, **vars(agent))
 
 

@@ -119,7 +119,7 @@ def blocks():
 @pytest.fixture(scope="session")
 def chromium(require):
     found = shutil.which("chromium")
-    require(found, "chromium is not on PATH")
+    require(found, "chromium is missing: apt install chromium")
     return found
 
 

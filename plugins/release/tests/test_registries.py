@@ -27,7 +27,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def resolve(require, monkeypatch):
-    require(shutil.which("skopeo"), "skopeo is not on PATH")
+    require(shutil.which("skopeo"), "skopeo is missing: apt install skopeo")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
