@@ -13,6 +13,7 @@ from benchproof_fitters._mixture.sampler import Sampler, Swarm
 
 _MAX_CELLS = 512
 _MOST_FLIPS_FOR_HINTS = 4
+_GAIN_THAT_REFUTES_GATES = 10.0
 _STEP_SIZE = 0.35
 _MOMENTUM = 0.85
 _MAX_PUSH = 1.0
@@ -63,8 +64,18 @@ class GatedSampler(Sampler):
         evidence = self.evidence(cells)
         if not len(self.model.layout.gates):
             return self._glide(latent, evidence.gradient(latent), evidence, generator)
-        flipped = self._flip(latent, evidence, generator)
+        flipped = self._flip(self._without_refuted_gates(latent, evidence), evidence, generator)
         return self._glide(flipped.latent, flipped.gradient, evidence, generator)
+
+    def _without_refuted_gates(self, latent: Values, evidence: ProductEvidence) -> Values:
+        """Open all of a member's gates, if it then fits far better.
+
+        Once two of its gates are false, opening either alone gains nothing, so no flip frees it.
+        """
+        opened = latent.copy()
+        opened[:, self._first_gate :] = 0
+        gain = evidence.log_likelihood(opened) - evidence.log_likelihood(latent)
+        return np.where(gain[:, None] > _GAIN_THAT_REFUTES_GATES, opened, latent)
 
     def _flip(
         self, latent: Values, evidence: ProductEvidence, generator: np.random.Generator
