@@ -65,6 +65,7 @@ def test_true_rules_are_followed():
     assert leak(fit(Hints(TRUE_RULES), runs=30)) < 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hints", [FALSE_HINTS, Hints()], ids=["hinted", "suggested by ties"])
 def test_false_rules_are_usually_overruled(hints):
     # One fit's path depends on how the processor rounds, and a few stay with their false rules.

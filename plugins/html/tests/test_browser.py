@@ -80,6 +80,17 @@ def test_sorting_filtering_paging_and_reading_by_keyboard(browse, play, render):
     expect(page.locator("#episode-table thead")).to_contain_text("worth")
 
 
+def test_a_number_finds_every_row_that_shows_it(browse, play, render, registry, monkeypatch):
+    def measure(self, task, trace):
+        return {"worth": [0.013, 0.0131, 0.014][int(task.digest)], "remark": ""}
+
+    monkeypatch.setattr(registry.load("families", "quiz"), "measure", measure)
+    page = browse(render(play(size=3)))
+    for query, rows in [("score=0.013", 2), ("score=0.0131", 1), ("score!=0.014", 2)]:
+        page.get_by_role("searchbox").fill(query)
+        expect(tasks(page)).to_have_count(rows)
+
+
 def test_markup_stays_text_everywhere(browse, play, render, registry, hostile):
     class Everything(html.Panels):
         @html.for_run

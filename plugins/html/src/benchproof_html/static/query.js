@@ -39,9 +39,10 @@ function equality(column, wanted, rows) {
   if (wanted === ABSENT) return (row) => column.value(row) == null;
   const number = wanted === "" ? NaN : Number(wanted);
   const exactly = (row) => column.value(row) === wanted || column.value(row) === number;
-  if (rows.some(exactly)) return exactly;
+  // Names may differ in case alone, but numbers that are shown alike must be found alike.
+  if (!column.numeric && rows.some(exactly)) return exactly;
   const spellings = [loosely(wanted), TRUTHS[wanted.toLowerCase()]];
-  return (row) => spellings.includes(loosely(column.text(row)));
+  return (row) => exactly(row) || spellings.includes(loosely(column.text(row)));
 }
 
 function comparison(column, sign, wanted, rows) {
