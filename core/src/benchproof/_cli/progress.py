@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -85,7 +86,7 @@ def _duration(seconds: float) -> str:
     return str(timedelta(seconds=round(seconds))).removeprefix("0:")
 
 
-class _Display:
+class _Display(ABC):
     """Shows the standing from a thread of its own, so that slow episodes leave no silence."""
 
     _pause: float
@@ -123,11 +124,11 @@ class _Display:
             # Averaging a large run takes time from its episodes.
             pause = max(self._pause, (time.thread_time() - began) / _MOST_TIME_SPENT_SHOWING)
 
-    def _begin(self, path: Path, pending: int) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _begin(self, path: Path, pending: int) -> None: ...
 
-    def _show(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _show(self) -> None: ...
 
     def _end(self) -> None:
         return
