@@ -69,7 +69,12 @@ def test_true_rules_are_followed():
 @pytest.mark.parametrize("hints", [FALSE_HINTS, Hints()], ids=["hinted", "suggested by ties"])
 def test_false_rules_are_usually_overruled(hints):
     # One fit's path depends on how the processor rounds, and a few stay with their false rules.
-    assert np.median([error(fit(hints, runs=100, seed=seed)) for seed in range(5)]) < 0.2
+    surfaces = [fit(hints, runs=100, seed=seed) for seed in range(5)]
+    assert np.median([error(each) for each in surfaces]) < 0.2
+    # Where a and e are on, b adds 1.
+    tables = [each.predict(CELLS).reshape(SPACE.shape) for each in surfaces]
+    effects = [(table[1, 1, :, :, 1] - table[1, 0, :, :, 1]).mean() for table in tables]
+    assert np.median(effects) == pytest.approx(1, abs=0.2)
 
 
 def test_a_rule_is_found_without_a_hint(monkeypatch):
