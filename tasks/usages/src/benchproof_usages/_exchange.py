@@ -102,5 +102,8 @@ class Answer(Record):
     """Bifrost's second tier of results."""
     status: Literal["ok", "incomplete", "unsupported", "error"] = "ok"
     diagnostics: tuple[str, ...] = ()
-    """Each is a kind, a colon and a message, without times or temporary paths. Errors are first."""
+    """Each is a kind, a colon and a message, without clock readings or temporary paths.
+
+    If the status is `error`, the first says why.
+    """
     analyzer: Analyzer | None = None
