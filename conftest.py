@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchproof._cli import main
+from benchproof_sandbox import why_unavailable
 
 # A shell's background job ignores Ctrl-C, and so would the children that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -50,6 +51,12 @@ def shared(require):
     folder = Path(__file__).resolve().parent.parent / "shared"
     require(folder.is_dir(), "the reference material in ../shared is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def confinable(require):
+    """For a test that needs the sandbox."""
+    require(why_unavailable() is None, why_unavailable())
 
 
 @pytest.fixture(autouse=True)

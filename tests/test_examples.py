@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import benchproof
-from benchproof_sandbox import why_unavailable
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 sys.path.append(str(EXAMPLES.parent / "adapters/chat/tests/support"))
@@ -89,11 +88,10 @@ def test_tests_decide_whether_a_model_fixed_the_file(
     install,
     benchproof_,
     server,
-    require,
+    confinable,
     command,
     score,
 ):
-    require(why_unavailable() is None, why_unavailable())
     install("examples/fix-the-bug")
     server.plays(Say(calls=[("shell", {"command": command})]), Say("Fixed."))
     benchproof_("run", "bugs", "--adapter", f"openai:{MODEL}", "--out", "run")

@@ -20,7 +20,6 @@ from markdown_it import MarkdownIt
 
 import benchproof
 from benchproof._cli import main
-from benchproof_sandbox import why_unavailable
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "adapters/chat/tests/support"))
@@ -101,10 +100,10 @@ def _no_provider(monkeypatch):
     ids=lambda page: page.name,
 )
 @pytest.mark.slow
-def test_a_page_can_be_followed(page, request, require, monkeypatch):
+def test_a_page_can_be_followed(page, request, monkeypatch):
     commands = "".join(block.text for block in blocks_of(page) if block.language == "sh")
     if "--isolated" in commands:
-        require(not why_unavailable(), "isolated runs need bubblewrap")
+        request.getfixturevalue("confinable")
     if "pip install" in commands:
         request.getfixturevalue("environment")
     else:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import benchproof
-from benchproof_sandbox import Allowance, Sandbox, run_python, why_unavailable
+from benchproof_sandbox import Allowance, Sandbox, run_python
 from benchproof_whatworked._corpus import SHIPPED
 from benchproof_workflows._catalogue import installed_conditions
 
@@ -18,8 +18,7 @@ print(json.dumps({"type": "log", "message": names}))
 """
 
 
-def test_the_corpus_a_clone_and_the_run_are_hidden(require, tmp_path, monkeypatch):
-    require(why_unavailable() is None, why_unavailable())
+def test_the_corpus_a_clone_and_the_run_are_hidden(confinable, tmp_path, monkeypatch):
     Path("agent.py").write_text(LISTS_FILES)
     for folder in ("work/mine", "work/clone/src/benchproof_whatworked/corpus"):
         Path(folder).mkdir(parents=True)
@@ -36,9 +35,8 @@ def test_the_corpus_a_clone_and_the_run_are_hidden(require, tmp_path, monkeypatc
     assert episode.trace.steps[0].messages[0] == ["notes.txt"]
 
 
-def test_no_raw_data_of_a_workflow_can_be_read_in_the_sandbox(require):
+def test_no_raw_data_of_a_workflow_can_be_read_in_the_sandbox(confinable):
     """With it and the code in its brief, an agent could compute the whole table."""
-    require(why_unavailable() is None, why_unavailable())
     conditions = installed_conditions(benchproof.Registry()).values()
     files = {file for it in conditions for copy in it.source.copies() for file in copy.files}
     paths = [

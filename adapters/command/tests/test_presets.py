@@ -12,7 +12,6 @@ from quiz_family import failures, stored_text
 import benchproof as bp
 from benchproof_command._agent import adapter
 from benchproof_kit import checks
-from benchproof_sandbox import why_unavailable
 
 KEY = "made-up-key-0123456789"
 NOT_THE_AGENTS = ("provider_error", "no_reply", "agent_crashed")
@@ -60,9 +59,8 @@ def connect():
 
 
 @pytest.fixture
-def acme(require, monkeypatch):
+def acme(confinable, monkeypatch):
     """Write the stand-in and its preset, and return the spec."""
-    require(not why_unavailable(), why_unavailable())
     monkeypatch.setenv("ACME_KEY", KEY)
 
     def write(code, preset=PRESET):

@@ -12,7 +12,6 @@ from quiz_family import failures
 import benchproof as bp
 import benchproof_whatworked
 from benchproof_command import _confinement
-from benchproof_sandbox import why_unavailable
 
 # The child, a grandchild and a detached one hold a pipe open, which ends when all have died.
 FAMILY = """
@@ -116,8 +115,7 @@ def test_a_wrong_command_stores_nothing(agent, quiz, monkeypatch, command, optio
 
 
 @pytest.fixture
-def confined(require):
-    require(why_unavailable() is None, str(why_unavailable()))
+def confined(confinable):
     return {"sandbox": True}
 
 

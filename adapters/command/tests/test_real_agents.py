@@ -15,7 +15,6 @@ import pytest
 from quiz_family import DESIGN, failures, stored_text
 
 import benchproof as bp
-from benchproof_sandbox import why_unavailable
 
 SUPPORT = Path(__file__).resolve().parent / "support"
 sys.path.append(str(SUPPORT))
@@ -45,14 +44,13 @@ AGENTS = {
 
 
 @pytest.fixture(params=AGENTS)
-def real(request, require):
+def real(request, require, confinable):
     agent = AGENTS[request.param]
     # Only the pinned copy, as another version may print other events.
     agent.folder = Path(sys.prefix, "agents/node_modules/.bin")
     found = shutil.which(agent.program)
     present = found and Path(found).parent.resolve() == agent.folder.resolve()
     require(present, "the pinned coding agents are not on PATH: source .ci/agents")
-    require(not why_unavailable(), why_unavailable())
     return SimpleNamespace(name=request.param, **vars(agent))
 
 

@@ -15,7 +15,6 @@ from quiz_family import failures, stored_text
 
 import benchproof as bp
 from benchproof_mcp import _step_server
-from benchproof_sandbox import why_unavailable
 
 EXAMPLE = Path(__file__).resolve().parents[3] / "examples" / "mcp_agent.py"
 BY_COMMAND = shlex.join([sys.executable, mcp_test_agent.__file__])
@@ -93,8 +92,7 @@ def test_images_are_refused_before_the_run(url):
     assert not Path("run").exists()
 
 
-def test_a_command_can_be_confined(require, monkeypatch):
-    require(why_unavailable() is None, why_unavailable())
+def test_a_command_can_be_confined(confinable, monkeypatch):
     monkeypatch.setenv("MY_SETTING", "on")
     shared, private = Path("shared").absolute(), Path("private").absolute()
     shared.touch()

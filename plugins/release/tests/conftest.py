@@ -5,14 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchproof_sandbox import why_unavailable
-
 sys.path.append(str(Path(__file__).parent / "support"))
-
-
-@pytest.fixture
-def confinable(require):
-    require(why_unavailable() is None, why_unavailable())
 
 
 @pytest.fixture

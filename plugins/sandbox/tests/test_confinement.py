@@ -13,9 +13,7 @@ from benchproof_sandbox import Allowance, Sandbox, _bubblewrap, run_python, spaw
 CLOSED = Sandbox()
 
 
-@pytest.fixture(autouse=True)
-def _bubblewrap_works(require):
-    require(why_unavailable() is None, why_unavailable())
+pytestmark = pytest.mark.usefixtures("confinable")
 
 
 def python(code, sandbox=CLOSED, prelude="", **allowance):

@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 
 from benchproof import UsageError
-from benchproof_sandbox import ScratchShell, _bubblewrap, why_unavailable
+from benchproof_sandbox import ScratchShell, _bubblewrap
 
 
 @pytest.fixture(autouse=True)
-def scratch(require, monkeypatch):
-    require(why_unavailable() is None, why_unavailable())
+def scratch(confinable, monkeypatch):
     Path("scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(Path("scratch").resolve()))
     yield

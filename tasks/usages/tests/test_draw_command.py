@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import benchproof as bp
-from benchproof_sandbox import why_unavailable
 
 CHECK = f"{sys.executable} -S main.py"
 SHOP = "class Cart:\n    size = 1\n\n\nclass Crate:\n    size = 2\n\n\ndef weigh():\n    return 3\n"
@@ -20,8 +19,7 @@ MAIN = (
 
 
 @pytest.fixture
-def project(require):
-    require(not why_unavailable(), why_unavailable())
+def project(confinable):
     root = Path("my shop")
     root.mkdir()
     (root / "shop.py").write_text(SHOP)

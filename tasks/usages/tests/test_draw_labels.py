@@ -10,7 +10,6 @@ from textwrap import dedent
 
 import pytest
 
-from benchproof_sandbox import why_unavailable
 from benchproof_usages import Workspace
 from benchproof_usages._draw.drawing import Checking, checkers, default_check
 from benchproof_usages._draw.index import Index
@@ -24,9 +23,7 @@ SCRIPT = f"{sys.executable} -S main.py"
 MARK = re.compile(r"(?:#|//) ((?:\w+:\w+ ?)+)$")
 
 
-@pytest.fixture(autouse=True)
-def _sandbox(require):
-    require(not why_unavailable(), why_unavailable())
+pytestmark = pytest.mark.usefixtures("confinable")
 
 
 def assert_labels(language, files, check=None):

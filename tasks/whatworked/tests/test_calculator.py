@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import benchproof
-from benchproof_sandbox import why_unavailable
 from benchproof_whatworked import _calculator, _calculator_kit, _corpus, _family, _options
 from benchproof_whatworked._fitting import Fitting
 from benchproof_whatworked._masks import all_masks, anchors, space_of
@@ -20,12 +19,7 @@ def code(text):
     return ("calculator", {"code": text})
 
 
-@pytest.fixture
-def sandbox(require):
-    require(why_unavailable() is None, why_unavailable())
-
-
-@pytest.mark.usefixtures("sandbox")
+@pytest.mark.usefixtures("confinable")
 def test_code_knows_the_observations_so_far_and_the_ridges(write_table, play):
     write_table()
     fit = "import json; print(json.dumps(fit_ridge(observations)['table']))"
@@ -36,7 +30,7 @@ def test_code_knows_the_observations_so_far_and_the_ridges(write_table, play):
     assert json.loads(calls[2].reply.data["output"]) == pytest.approx(calls[3].reply.data["table"])
 
 
-@pytest.mark.usefixtures("sandbox")
+@pytest.mark.usefixtures("confinable")
 def test_forbidden_code_is_stopped_and_the_episode_goes_on(write_table, play, monkeypatch):
     allowance = replace(_calculator.ALLOWANCE, cpu_seconds=2, memory_bytes=1 << 30)
     monkeypatch.setattr(_calculator, "ALLOWANCE", allowance)

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import benchproof
-from benchproof_sandbox import why_unavailable
 from benchproof_whatworked import read_tables
 from benchproof_whatworked._masks import all_masks
 from benchproof_whatworked._metrics import balanced_recovery, grade
@@ -143,8 +142,7 @@ def test_missing_a_small_option_costs_more_when_options_weigh_equally(play):
     assert metrics["balanced_recovery"] < metrics["recovery"] < 1
 
 
-def test_code_runs_once_and_its_table_is_kept_out_of_the_reply(play, require):
-    require(not why_unavailable(), why_unavailable())
+def test_code_runs_once_and_its_table_is_kept_out_of_the_reply(play, confinable):
     good = f"def predict(mask):\n    A, B, C, D, E = map(int, mask)\n    return {FORMULA}\nprint(1)"
     tries = ["x = 1", "table = [0.5]", "predict = lambda mask: 1 / 0", "raise SystemExit", good]
     episode = play(*[("submit", {"code": code}) for code in tries])
@@ -155,8 +153,7 @@ def test_code_runs_once_and_its_table_is_kept_out_of_the_reply(play, require):
     assert (episode.score, episode.metrics["route"]) == (pytest.approx(1), "code")
 
 
-def test_the_calculators_ridge_can_be_submitted_as_code(play, require):
-    require(not why_unavailable(), why_unavailable())
+def test_the_calculators_ridge_can_be_submitted_as_code(play, confinable):
     as_code = play(SOME, ("submit", {"code": "table = fit_ridge(observations)['table']"}))
     assert as_code.score == pytest.approx(play(SOME, ("submit", {"fitter": "ridge-pair"})).score)
 
